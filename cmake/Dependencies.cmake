@@ -1,0 +1,19 @@
+# Every library comes from the system; scripts/install-packages names the Debian packages.
+find_package(BZip2 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(PkgConfig REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(Threads REQUIRED)
+
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal liblzma libzstd)
+pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+
+# Headers only. Loading Highway's library would cost more than a small job takes.
+foreach(header hwy/highway.h pdqsort.h xxhash.h)
+  string(MAKE_C_IDENTIFIER "QUERN_${header}" variable)
+  find_path(${variable} ${header} REQUIRED)
+  include_directories(SYSTEM ${${variable}})
+endforeach()

@@ -1,0 +1,18 @@
+add_library(quern_headers INTERFACE)
+target_include_directories(quern_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(quern_headers INTERFACE cxx_std_20)
+
+# Builds src/NAME as the library quern_NAME. Its headers are reachable, as "NAME/file.h", only by
+# targets that link it, so an include against the order of the layers is a build error.
+function(quern_layer name)
+  cmake_parse_arguments(layer "" "" "USES;LIBRARIES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  set(root ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${name} ${root}/${name} SYMBOLIC)
+
+  add_library(quern_${name} STATIC ${sources})
+  target_include_directories(quern_${name} PUBLIC ${root})
+  list(TRANSFORM layer_USES PREPEND quern_)
+  target_link_libraries(quern_${name} PUBLIC quern_headers ${layer_USES} ${layer_LIBRARIES})
+endfunction()

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <fmt/core.h>
+#include <quern/error.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+namespace quern {
+
+// Throws an Error, or the given subclass of it, with a formatted message.
+template <typename Kind = Error, typename... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
+  throw Kind(fmt::format(message, std::forward<Args>(args)...));
+}
+
+// For a failed system call: the message is followed by what errno says.
+template <typename... Args>
+[[noreturn]] void fail_errno(fmt::format_string<Args...> message, Args&&... args) {
+  const std::string cause = std::generic_category().message(errno);
+  fail("{}: {}", fmt::format(message, std::forward<Args>(args)...), cause);
+}
+
+}  // namespace quern

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace quern {
+
+// What this process may use: the machine, less CPU affinity and the limits of its cgroups (version
+// 1 or 2). `root` is where /proc and /sys are found.
+unsigned usable_cpus(const std::filesystem::path& root = "/");
+uint64_t usable_memory(const std::filesystem::path& root = "/");
+
+}  // namespace quern

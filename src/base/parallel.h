@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace quern {
+
+// Runs `work` on `threads` threads, the caller's among them, and waits for all. If any threw, one
+// of the exceptions is thrown again.
+void run_in_parallel(size_t threads, const std::function<void()>& work);
+
+// Calls `work(i)` for every i below `count`, on up to `threads` threads.
+void for_each_in_parallel(size_t count, size_t threads, const std::function<void(size_t)>& work);
+
+}  // namespace quern

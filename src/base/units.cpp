@@ -1,0 +1,24 @@
+#include "base/units.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace quern {
+
+std::string format_size(uint64_t bytes) {
+  if (bytes < 1000) return format_count(bytes, "byte");
+  constexpr std::array kUnits{"kB", "MB", "GB", "TB", "PB"};
+  size_t unit = 0;
+  double amount = static_cast<double>(bytes) / 1000;
+  for (; amount >= 999.5 && unit + 1 < kUnits.size(); ++unit) amount /= 1000;
+  return fmt::format("{:.{}f} {}", amount, amount < 9.95 ? 1 : 0, kUnits[unit]);
+}
+
+std::string format_count(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
+}
+
+std::string format_count(uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
+
+}  // namespace quern

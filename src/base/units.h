@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace quern {
+
+inline constexpr size_t kKiB = size_t{1} << 10;
+inline constexpr size_t kMiB = size_t{1} << 20;
+inline constexpr size_t kGiB = size_t{1} << 30;
+
+// "812 bytes", "8.3 kB", "256 MB".
+std::string format_size(uint64_t bytes);
+
+// "1 file", "12,345 files".
+std::string format_count(uint64_t count, std::string_view noun);
+
+// "12,345".
+std::string format_count(uint64_t count);
+
+}  // namespace quern
