@@ -1,0 +1,1 @@
+"""Times quern against the fastest other tools that give the same answer."""

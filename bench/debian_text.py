@@ -1,0 +1,59 @@
+"""Real text, taken from Debian packages without installing them."""
+
+import gzip
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+_DICTIONARY = "usr/share/dictd/*.dict.dz"
+_FORTUNES = "usr/share/games/fortunes/**/*"
+_MAN_PAGES = "usr/share/man/**/*.gz"
+_SPHINX_SOURCES = "usr/share/doc/**/_sources/**/*.txt"
+
+# Each maps a Debian 12 package to the files in it that hold text. The two share no package.
+PROSE = {
+    "dict-gcide": _DICTIONARY,
+    "fortunes": _FORTUNES,
+    **{f"fortunes-{language}": _FORTUNES for language in ("cs", "de", "es", "it", "pl", "ru")},
+    "linux-doc-6.1": _SPHINX_SOURCES,
+    "manpages-fr": _MAN_PAGES,
+    "perl-doc": "usr/share/perl/**/*.pod",
+    "python3.11-doc": _SPHINX_SOURCES,
+}
+HELD_OUT_PROSE = {
+    **{f"dict-{name}": _DICTIONARY for name in ("foldoc", "jargon", "wn")},
+    **{f"manpages-{language}": _MAN_PAGES for language in ("de", "es", "pl", "ru", "uk")},
+}
+
+# Tools disagree on which control characters end a line, and CSV readers need one that never occurs.
+_CONTROL_CHARACTERS = bytes(byte for byte in range(ord(" ")) if byte not in b"\t\n")
+
+
+def write_text(target: Path, *, packages: Mapping[str, str]) -> None:
+    """Join the packages' text files, each distinct one once, as valid UTF-8 with LF line ends."""
+    seen: set[bytes] = set()
+    with target.open("wb") as file:
+        for package, pattern in packages.items():
+            for content in _package_files(package, pattern):
+                if content not in seen:
+                    seen.add(content)
+                    file.write(_cleaned(content))
+
+
+def _package_files(package: str, pattern: str) -> Iterator[bytes]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        subprocess.run(["apt-get", "download", "-qq", package], cwd=folder, check=True)
+        (archive,) = folder.glob("*.deb")
+        subprocess.run(["dpkg-deb", "-x", archive, folder], check=True)
+        for path in sorted(folder.glob(pattern)):
+            is_fortune_index = path.suffix == ".dat"
+            if path.is_file() and not path.is_symlink() and not is_fortune_index:
+                content = path.read_bytes()
+                yield gzip.decompress(content) if path.suffix in {".gz", ".dz"} else content
+
+
+def _cleaned(content: bytes) -> bytes:
+    valid = content.decode("utf-8-sig", errors="replace").encode()
+    return valid.translate(None, _CONTROL_CHARACTERS).removesuffix(b"\n") + b"\n"
