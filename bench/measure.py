@@ -1,0 +1,91 @@
+"""Runs a case: once to compare the outputs, then in timed rounds."""
+
+import logging
+import statistics
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bench import stopwatch
+from bench.compare import Output, differing_share
+from bench.inputs import size_of
+from bench.model import Case, Contender
+
+# A peer this many times slower than the fastest cannot set the ratio, so it is run only once.
+_HOPELESS_FACTOR = 3
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class Timing:
+    output: Output
+    check_seconds: float
+    peak_bytes: int
+    differing_share: float = 0
+    rounds: list[float] = field(default_factory=list)
+
+    @property
+    def contender(self) -> Contender:
+        return self.output.contender
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(self.rounds) if self.rounds else self.check_seconds
+
+
+@dataclass(frozen=True)
+class Result:
+    case: Case
+    input_bytes: int
+    ours: Sequence[Timing]
+    peers: Sequence[Timing]
+
+
+def measure(
+    case: Case, source: Path, *, ours: Sequence[Contender], peers: Sequence[Contender], rounds: int
+) -> Result:
+    _warm_cache(source)
+    with tempfile.TemporaryDirectory(dir=source.parent, prefix=".") as scratch:
+        our_timings = [_check_run(contender, source, Path(scratch)) for contender in ours]
+        peer_timings = [_check_run(contender, source, Path(scratch)) for contender in peers]
+        _compare(our_timings + peer_timings)
+
+        repeated = our_timings + _in_contention(peer_timings)
+        for _ in range(rounds):
+            for timing in repeated:
+                command = timing.contender.command(source)
+                timing.rounds.append(stopwatch.seconds_to_run(command, Path(scratch, "timed.out")))
+    return Result(case, size_of(source), our_timings, peer_timings)
+
+
+def _warm_cache(source: Path) -> None:
+    if source.is_dir():
+        for child in source.iterdir():
+            _warm_cache(child)
+    else:
+        source.read_bytes()
+
+
+def _check_run(contender: Contender, source: Path, scratch: Path) -> Timing:
+    output = Output(contender, scratch / f"{contender.name}.out")
+    seconds, peak_bytes = stopwatch.seconds_and_peak_bytes(contender.command(source), output.path)
+    _log.info("  %s: %.3f s in the check run", contender.name, seconds)
+    return Timing(output, seconds, peak_bytes)
+
+
+def _compare(timings: Sequence[Timing]) -> None:
+    """Hold every output against that of the first exact contender."""
+    reference = min(timings, key=lambda timing: timing.contender.tolerance)
+    for timing in timings:
+        if timing is not reference:
+            timing.differing_share = differing_share(reference.output, timing.output)
+    # Left in place, they would be written to disk during the timed rounds.
+    for timing in timings:
+        timing.output.path.unlink()
+
+
+def _in_contention(peers: Sequence[Timing]) -> list[Timing]:
+    fastest = min((peer.check_seconds for peer in peers), default=0)
+    return [peer for peer in peers if peer.check_seconds <= _HOPELESS_FACTOR * fastest]

@@ -1,0 +1,47 @@
+"""What a benchmark is made of."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.inputs import Input
+from bench.stopwatch import Command
+
+Rows = Iterable[bytes]
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A command that prints the result for a given input."""
+
+    name: str
+    command: Callable[[Path], Command]
+    # Rewrites the output in quern's layout for the comparison. It is never timed.
+    as_quern_rows: Callable[[Rows], Rows] = iter
+    # The share of rows that may differ, where the fastest form bends the word rule.
+    tolerance: float = 0
+
+
+@dataclass(frozen=True)
+class Program:
+    """One of quern's programs, by its path in the build folder, with the arguments before the input."""
+
+    name: str
+    path: str
+    arguments: Sequence[str] = ()
+    as_quern_rows: Callable[[Rows], Rows] = iter
+
+    def built_in(self, build: Path) -> Contender:
+        command = [str(build / self.path), *self.arguments]
+        return Contender(self.name, lambda source: [*command, str(source)], self.as_quern_rows)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One job on one input. `target` is the least ratio wanted of the first program."""
+
+    name: str
+    input: Input
+    programs: Sequence[Program]
+    peers: Sequence[Contender]
+    target: float | None
