@@ -1,0 +1,67 @@
+"""The command line."""
+
+import argparse
+import logging
+import subprocess
+import sys
+from pathlib import Path
+
+from bench import machine, table
+from bench.cases import CASES
+from bench.compare import MismatchError
+from bench.measure import Result, measure
+from bench.model import Case
+
+_log = logging.getLogger(__name__)
+
+
+def main() -> None:
+    options = _parse_options()
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    results = [_run(case, options) for case in CASES if not options.only or case.name in options.only]
+
+    print(table.summary(results))
+    if not options.quern_only:
+        print(f"\nEvery peer:\n\n{table.peer_times(results)}\n\n{machine.peer_versions()}.")
+    print(f"\n{machine.processor()}. Median wall time; rounds: {options.rounds}. MB is peak resident memory.")
+
+
+def _run(case: Case, options: argparse.Namespace) -> Result:
+    _log.info("%s", case.name)
+    ours = [] if options.peers_only else [program.built_in(options.quern_build) for program in case.programs]
+    peers = [] if options.quern_only else case.peers
+    try:
+        source = case.input.ensure(options.data.resolve())
+        return measure(case, source, ours=ours, peers=peers, rounds=options.rounds)
+    except MismatchError as error:
+        sys.exit(f"bench: MISMATCH in {case.name}: {error}")
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"bench: {case.name} failed: {error}")
+
+
+def _parse_options() -> argparse.Namespace:
+    names = [case.name for case in CASES]
+    parser = argparse.ArgumentParser(
+        prog="bench/run",
+        description="Time quern against its peers. A mismatch fails the run; a missed target does not.",
+        epilog=f"Cases: {', '.join(names)}. Relative paths start at the repository's root.",
+    )
+    add = parser.add_argument
+    add("--only", nargs="+", choices=names, metavar="NAME", help="run only these cases")
+    add("--rounds", type=_positive, default=5, metavar="N", help="timed rounds (default: %(default)s)")
+    add("--data", type=Path, default="build/bench/data", metavar="DIR", help="inputs (default: %(default)s)")
+    add("--quern-build", type=Path, default="build", metavar="DIR", help="quern (default: %(default)s)")
+    one_side = parser.add_mutually_exclusive_group()
+    one_side.add_argument("--quern-only", action="store_true", help="time quern alone, for tuning")
+    one_side.add_argument("--peers-only", action="store_true", help="time and compare the peers alone")
+    return parser.parse_args()
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
+    return int(text)
+
+
+if __name__ == "__main__":
+    main()
