@@ -22,3 +22,31 @@ include(cmake/Layers.cmake)
 
 quern_layer(base LIBRARIES fmt::fmt Threads::Threads)
 quern_layer(io USES base LIBRARIES ICU::uc PkgConfig::codecs BZip2::BZip2)
+quern_layer(formats USES io LIBRARIES PkgConfig::re2 simdjson::simdjson)
+quern_layer(shuffle USES io LIBRARIES PkgConfig::lz4)
+quern_layer(plan USES formats shuffle)
+quern_layer(local USES plan)
+quern_layer(api USES local LIBRARIES CLI11::CLI11)
+
+# What a user's program links: all of the code, but only the public headers.
+add_library(quern_library INTERFACE)
+add_library(quern::quern ALIAS quern_library)
+target_link_libraries(quern_library INTERFACE quern_headers $<LINK_ONLY:quern_api>)
+
+file(GLOB job_sources CONFIGURE_DEPENDS jobs/*.cpp)
+add_library(quern_jobs STATIC ${job_sources})
+target_include_directories(quern_jobs INTERFACE jobs)
+target_link_libraries(quern_jobs PUBLIC quern::quern)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(quern ${cli_sources})
+target_compile_definitions(quern PRIVATE QUERN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(quern PRIVATE quern_jobs quern_api)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(examples)
+endif()
+if(QUERN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

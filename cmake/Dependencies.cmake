@@ -12,7 +12,7 @@ pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
 # Headers only. Loading Highway's library would cost more than a small job takes.
-foreach(header hwy/highway.h pdqsort.h xxhash.h)
+foreach(header hwy/highway.h xxhash.h)
   string(MAKE_C_IDENTIFIER "QUERN_${header}" variable)
   find_path(${variable} ${header} REQUIRED)
   include_directories(SYSTEM ${${variable}})

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/fail.h"
 #include "base/units.h"
@@ -19,12 +18,14 @@ size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * un
 
 size_t mapped_size(size_t size) { return round_up(size + kPadding, getpagesize()); }
 
+[[noreturn]] void fail_to_get(size_t size) {
+  fail("cannot get {} of memory; try a smaller --memory", format_size(size));
+}
+
 char* map_zeroed(size_t size) {
   void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) {
-    fail("cannot get {} of memory; try a smaller --memory", format_size(size));
-  }
+  if (memory == MAP_FAILED) fail_to_get(size);
   return static_cast<char*>(memory);
 }
 
@@ -50,16 +51,18 @@ Buffer::~Buffer() {
 }
 
 void Buffer::grow(size_t size) {
-  Buffer larger(std::max(size, 2 * size_));
-  if (size_ > 0) std::memcpy(larger.data_, data_, size_);
+  Buffer larger(std::max({size, 2 * size_, 64 * kKiB}));
+  // Moving the pages, not their contents, never holds the memory twice.
+  if (data_ != nullptr) {
+    const size_t mapped = mapped_size(larger.size_);
+    if (mremap(data_, mapped_size(size_), mapped, MREMAP_MAYMOVE | MREMAP_FIXED, larger.data_) ==
+        MAP_FAILED) {
+      fail_to_get(mapped);
+    }
+    data_ = nullptr;
+    if (larger.size_ >= kHugePage) madvise(larger.data_, mapped, MADV_HUGEPAGE);
+  }
   swap(larger);
-}
-
-void Buffer::shrink(size_t size) {
-  if (size >= size_) return;
-  const size_t kept = mapped_size(size);
-  if (kept < mapped_size(size_)) munmap(data_ + kept, mapped_size(size_) - kept);
-  size_ = size;
 }
 
 }  // namespace quern

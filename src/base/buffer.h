@@ -30,11 +30,8 @@ class Buffer {
 
   // Grows to at least `size` bytes, keeping the contents. The memory may move.
   void reserve(size_t size) {
-    if (size > size_) grow(size);
+    if (size >= size_) grow(size);
   }
-
-  // Gives back the pages past `size`. The memory stays where it is.
-  void shrink(size_t size);
 
  private:
   void grow(size_t size);

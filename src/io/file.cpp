@@ -80,7 +80,7 @@ File::~File() {
 }
 
 struct stat File::status() const {
-  struct stat result {};
+  struct stat result{};
   if (fstat(descriptor_, &result) != 0) fail_errno("cannot examine {}", name_);
   return result;
 }

@@ -1,0 +1,58 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "api/exit_status.h"
+#include "base/fail.h"
+#include "jobs.h"
+
+namespace quern {
+namespace {
+
+struct BuiltInJob {
+  Str name;
+  void (*function)(Job&);
+  const char* summary;
+};
+
+constexpr std::array kJobs{
+    BuiltInJob{"linecount", jobs::linecount, "Count lines"},
+    BuiltInJob{"charcount", jobs::charcount, "Count each letter"},
+    BuiltInJob{"wordcount", jobs::wordcount, "Count each word, the commonest first"},
+    BuiltInJob{"bigrams", jobs::bigrams, "Count pairs of words, and show the ten commonest"},
+    BuiltInJob{"grep", jobs::grep, "List the lines that hold a string or match a pattern"},
+    BuiltInJob{"lineindex", jobs::lineindex, "List the lines of each word"},
+    BuiltInJob{"index", jobs::index, "List the documents of each word"},
+    BuiltInJob{"sort", jobs::sort, "Sort lines by their bytes"},
+    BuiltInJob{"merge", jobs::merge, "Join many small files into a few large parts"},
+};
+
+void print_help() {
+  fmt::print("MapReduce jobs, fast.\nUsage: quern JOB [OPTIONS] INPUT...\n\nJobs:\n");
+  for (const BuiltInJob& job : kJobs) fmt::print("  {:<12}{}\n", job.name, job.summary);
+  fmt::print("\n'quern JOB --help' lists a job's options; 'quern --version' gives the version.\n");
+}
+
+int dispatch(int argc, char** argv) {
+  if (argc < 2) fail<UsageError>("name a job, as in: quern wordcount FILE");
+  const Str name = argv[1];
+  if (name == "--help" || name == "-h" || name == "help") {
+    print_help();
+    return 0;
+  }
+  if (name == "--version") {
+    fmt::print("quern {}\n", QUERN_VERSION);
+    return 0;
+  }
+  const auto* job = std::ranges::find(kJobs, name, &BuiltInJob::name);
+  if (job == kJobs.end()) fail<UsageError>("there is no job called '{}'", name);
+  return run(argc - 1, argv + 1, job->function, {fmt::format("quern {}", name), job->summary});
+}
+
+}  // namespace
+}  // namespace quern
+
+int main(int argc, char** argv) {
+  return quern::exit_status_of("quern", [&] { return quern::dispatch(argc, argv); });
+}

@@ -1,0 +1,6 @@
+file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+foreach(source ${examples})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE quern::quern)
+endforeach()

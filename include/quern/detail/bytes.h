@@ -1,0 +1,71 @@
+#pragma once
+
+#include <quern/types.h>
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+// Primitives for reading and writing bytes. A `put` returns the end of what it wrote.
+
+namespace quern::detail {
+
+static_assert(std::endian::native == std::endian::little);
+
+template <typename T>
+T load(const char* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+inline char* put_bytes(char* out, Str bytes) {
+  if (!bytes.empty()) std::memcpy(out, bytes.data(), bytes.size());
+  return out + bytes.size();
+}
+
+// May write up to PaddedStr::kPadding bytes at `out`, whatever the size.
+inline char* put_bytes(char* out, PaddedStr bytes) {
+  if (bytes.size() <= PaddedStr::kPadding) [[likely]] {
+    std::memcpy(out, bytes.data(), PaddedStr::kPadding);
+  } else {
+    std::memcpy(out, bytes.data(), bytes.size());
+  }
+  return out + bytes.size();
+}
+
+// Numbers take one byte if they are small, and else a length byte and their big-endian bytes. So
+// the encodings sort as the numbers do, and none is a prefix of another.
+inline constexpr size_t kMaxNumberSize = 9;
+inline constexpr uint64_t kSmallNumbers = 248;
+
+inline size_t number_size(uint64_t number) {
+  return number < kSmallNumbers ? 1 : 1 + (std::bit_width(number) + 7) / 8;
+}
+
+// May write up to kMaxNumberSize bytes, whatever the number.
+inline char* put_number(char* out, uint64_t number) {
+  if (number < kSmallNumbers) [[likely]] {
+    *out = static_cast<char>(number);
+    return out + 1;
+  }
+  const size_t digits = number_size(number) - 1;
+  *out = static_cast<char>(kSmallNumbers - 1 + digits);
+  const uint64_t big_endian = __builtin_bswap64(number << (64 - 8 * digits));
+  std::memcpy(out + 1, &big_endian, sizeof big_endian);
+  return out + 1 + digits;
+}
+
+// May read up to kMaxNumberSize bytes. `flip` is all ones to read bytes that were inverted.
+inline uint64_t take_number(const char*& in, uint64_t flip = 0) {
+  const auto first = static_cast<uint8_t>(*in++ ^ flip);
+  if (first < kSmallNumbers) [[likely]] {
+    return first;
+  }
+  const size_t digits = first - (kSmallNumbers - 1);
+  const uint64_t number = __builtin_bswap64(load<uint64_t>(in) ^ flip) >> (64 - 8 * digits);
+  in += digits;
+  return number;
+}
+
+}  // namespace quern::detail

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <quern/detail/record.h>
+#include <quern/text.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+// The untyped form of a user's functions. Each worker makes its own operators from the factories.
+
+namespace quern {
+
+// What a job accepts as input.
+enum class Content : uint8_t {
+  text,       // decoded to UTF-8; a line that is not valid is a bad record
+  any_bytes,  // decoded like text, but never checked
+  raw_lines,  // a byte-order mark is data, and lines end at LF alone
+};
+
+namespace detail {
+
+class Operator {
+ public:
+  virtual ~Operator() = default;
+
+  // Passes on whatever it still holds.
+  virtual void flush() = 0;
+};
+
+class TextOperator : public Operator {
+ public:
+  // `carried` is the encoded state of the source's carry, if it has one.
+  virtual void run(Text text, Str carried) = 0;
+};
+
+class GroupOperator : public Operator {
+ public:
+  // Reads one partition of each input, in key order.
+  virtual void run(std::span<const std::unique_ptr<Cursor>> inputs) = 0;
+};
+
+class RecordOperator : public Operator, public Sink {};
+
+template <typename Kind, typename Target = Sink>
+using Factory = std::function<std::unique_ptr<Kind>(Target&)>;
+
+// See TextInput::carry. States and summaries are encoded values. Thread-safe.
+struct Carry {
+  std::string start;
+  std::function<std::string(Text)> summarize;
+  std::function<std::string(Str before, Str summary)> fold;
+};
+
+struct TextSource {
+  uint32_t first_document = 0;
+  uint32_t end_document = 0;
+  Content content = Content::text;
+  std::optional<Carry> carry;
+};
+
+using StageId = size_t;
+
+// A source of records, and the functions they pass through on the way to a shuffle or the result.
+struct Feed {
+  // Either text and the function that maps it,
+  std::optional<TextSource> text;
+  Factory<TextOperator> map;
+  // or earlier stages. Without `reduce` there is one, and its records are passed on as they are.
+  std::vector<StageId> inputs;
+  Factory<GroupOperator> reduce;
+  // Only this many of the input's first records are read, or of its keys if it is grouped. 0 is
+  // all.
+  uint64_t limit = 0;
+
+  std::vector<Factory<RecordOperator>> steps;
+};
+
+}  // namespace detail
+}  // namespace quern

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <quern/counter.h>
+#include <quern/detail/feed.h>
+#include <quern/detail/rows.h>
+
+namespace quern {
+
+struct Plan;
+
+// When an iteration ends: at whichever comes first. Give at least one.
+struct Until {
+  std::optional<Counter> unchanged;  // a round has added nothing to this counter
+  uint64_t rounds = 0;
+};
+
+namespace detail {
+
+// Pairs<K, V> without its types: feeds that have not reached a shuffle yet. Its methods add stages
+// to the plan, and are compiled once.
+class Flow {
+ public:
+  // What is known about the records.
+  struct Facts {
+    bool ordered = false;        // they are in the order in which to write them
+    bool order_is_moot = false;  // records that have the same key are alike, or there are none
+    bool one_per_input = false;  // each record, or group, of the feed's input gives just one
+  };
+  static constexpr Facts kKeepsAll{true, true, true};
+
+  Flow(Plan& plan, Feed feed, Facts facts);
+
+  // `kept` says which facts survive the step.
+  Flow then(const Factory<RecordOperator>& step, Facts kept) const;
+  Flow with_moot_order() const;
+  Flow concat(const Flow& other) const;
+
+  Flow combined(std::shared_ptr<const Combiner> combiner) const;
+  Flow grouped() const;
+  Flow sorted() const;
+  Flow in_input_order() const;
+  Flow top(uint64_t count) const;
+  Flow iterated(const Until& until, const std::function<Flow(const Flow&)>& round) const;
+
+  // Every input is the result of `grouped`.
+  static Flow reduced(std::span<const Flow> inputs, Factory<GroupOperator> reduce, bool keeps_keys);
+
+  void write(Table table) const;
+
+ private:
+  Flow read_back(StageId stage, bool order_is_moot) const;
+
+  Plan* plan_;
+  std::vector<Feed> feeds_;
+  Facts facts_;
+};
+
+}  // namespace detail
+}  // namespace quern

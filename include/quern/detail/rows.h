@@ -1,0 +1,147 @@
+#pragma once
+
+#include <quern/detail/codec.h>
+#include <quern/detail/feed.h>
+
+// Turns typed records into the cells of a result, in any format.
+
+namespace quern::detail {
+
+// A cell is a scalar or a list. Lists may nest.
+class RowWriter {
+ public:
+  virtual ~RowWriter() = default;
+
+  virtual void text(Str value) = 0;
+  virtual void integer(uint64_t magnitude, bool negative) = 0;
+  virtual void fraction(double value) = 0;
+  virtual void document(Document value) = 0;
+  virtual void place(Place value) = 0;
+  virtual void begin_list() = 0;
+  virtual void end_list() = 0;
+  virtual void end_row() = 0;
+};
+
+struct Table {
+  std::vector<std::string> columns;
+  size_t key_columns = 0;
+  bool verbatim = false;  // tsv gets no escapes
+  Factory<RecordOperator, RowWriter> rows;
+};
+
+template <typename T>
+inline constexpr size_t kColumns = 1;
+template <>
+inline constexpr size_t kColumns<Unit> = 0;
+template <typename T>
+inline constexpr size_t kColumns<Descending<T>> = kColumns<T>;
+template <typename... Parts>
+inline constexpr size_t kColumns<std::tuple<Parts...>> = (kColumns<Parts> + ...);
+template <typename A, typename B>
+inline constexpr size_t kColumns<std::pair<A, B>> = kColumns<A> + kColumns<B>;
+
+template <typename T>
+void write_item(RowWriter& row, const T& item);
+
+// A tuple takes a cell for each part.
+template <typename T>
+void write_cells(RowWriter& row, const T& value) {
+  if constexpr (String<T>) {
+    row.text(value);
+  } else if constexpr (std::is_same_v<T, char>) {
+    row.text({&value, 1});
+  } else if constexpr (std::is_unsigned_v<T>) {
+    row.integer(value, false);
+  } else if constexpr (std::is_integral_v<T>) {
+    const auto bits = static_cast<uint64_t>(int64_t{value});
+    row.integer(value < 0 ? 0 - bits : bits, value < 0);
+  } else if constexpr (std::is_floating_point_v<T>) {
+    row.fraction(value);
+  } else if constexpr (std::is_same_v<T, Document>) {
+    row.document(value);
+  } else if constexpr (std::is_same_v<T, Place>) {
+    row.place(value);
+  } else if constexpr (Tuple<T>) {
+    std::apply([&](const auto&... parts) { (write_cells(row, parts), ...); }, value);
+  } else if constexpr (requires { value.value; }) {
+    write_cells(row, value.value);
+  } else if constexpr (!std::is_same_v<T, Unit>) {
+    row.begin_list();
+    for (const auto& item : value) write_item(row, item);
+    row.end_list();
+  }
+}
+
+// In a list, a tuple is a list of its own.
+template <typename T>
+void write_item(RowWriter& row, const T& item) {
+  if constexpr (Tuple<T>) row.begin_list();
+  write_cells(row, item);
+  if constexpr (Tuple<T>) row.end_list();
+}
+
+// A row for each record.
+template <typename K, typename V>
+class PairRows : public RecordOperator {
+ public:
+  explicit PairRows(RowWriter& row) : row_(row) {}
+
+  void push(Batch batch) override {
+    for (const Record& record : batch) {
+      write_cells(row_, decode_key<K>(record.key(), scratch_));
+      write_cells(row_, decode_value<V>(record.value()));
+      row_.end_row();
+    }
+  }
+  void flush() override {}
+
+ private:
+  RowWriter& row_;
+  Scratch scratch_;
+};
+
+// A row for each key, with its values as a list. The list is never held whole.
+template <typename K, typename V>
+class ListRows : public RecordOperator {
+ public:
+  ListRows(RowWriter& row, bool drop_repeats) : row_(row), drop_repeats_(drop_repeats) {}
+
+  void push(Batch batch) override {
+    for (const Record& record : batch) {
+      if (!in_row_ || record.key() != key_) begin_row(record.key());
+      Str previous = last_value_;
+      for (Reader values = reader_of(record.value()); values.in != values.end;) {
+        const char* const begin = values.in;
+        const V value = take_value<V>(values);
+        const Str bytes(begin, values.in - begin);
+        if (!drop_repeats_ || bytes != std::exchange(previous, bytes)) write_item(row_, value);
+      }
+      if (drop_repeats_) last_value_ = previous;
+    }
+  }
+
+  void flush() override {
+    if (!std::exchange(in_row_, false)) return;
+    row_.end_list();
+    row_.end_row();
+  }
+
+ private:
+  void begin_row(PaddedStr key) {
+    flush();
+    in_row_ = true;
+    key_ = key;
+    last_value_.clear();  // no value is encoded as nothing
+    write_cells(row_, decode_key<K>(key, scratch_));
+    row_.begin_list();
+  }
+
+  RowWriter& row_;
+  bool drop_repeats_;
+  bool in_row_ = false;
+  std::string key_;
+  std::string last_value_;
+  Scratch scratch_;
+};
+
+}  // namespace quern::detail

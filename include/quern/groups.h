@@ -1,0 +1,87 @@
+#pragma once
+
+#include <quern/pairs.h>
+
+namespace quern {
+
+// The values of one or more inputs, gathered under their keys. Keys come in order.
+template <typename K, typename... Vs>
+class Groups {
+  using Flow = detail::Flow;
+
+ public:
+  explicit Groups(std::vector<Flow> inputs) : inputs_(std::move(inputs)) {}
+
+  // Adds another input with the same type of key: `reduce` then gets one more range of values, and
+  // is called for every key that any input has. This is how to join.
+  template <typename V>
+  Groups<K, Vs..., V> with(const Pairs<K, V>& other) const {
+    std::vector<Flow> inputs = inputs_;
+    inputs.push_back(other.group().inputs_.front());
+    return Groups<K, Vs..., V>(std::move(inputs));
+  }
+
+  // `function(key, values..., emit)` emits any number of pairs.
+  template <typename K2, typename V2, typename Function>
+  Pairs<K2, V2> reduce(Function function) const {
+    return Pairs<K2, V2>(
+        each(false, [function](PaddedStr key, auto& scratch, auto& writer, auto... values) mutable {
+          Emitter<K2, V2> emit(writer);
+          function(detail::decode_key<K>(key, scratch), values..., emit);
+        }));
+  }
+
+  // `function(key, values...)` returns the key's new value.
+  template <typename Function>
+  auto reduce(Function function) const {
+    using V2 = std::invoke_result_t<Function&, K, Values<Vs>&...>;
+    return Pairs<K, V2>(
+        each(true, [function](PaddedStr key, auto& scratch, auto& writer, auto... values) mutable {
+          detail::write_value<V2>(writer, key,
+                                  function(detail::decode_key<K>(key, scratch), values...));
+        }));
+  }
+
+  // Makes the groups the job's result: a row for each key, with its values as a list in the last
+  // column. A list may be larger than memory.
+  template <typename... Names>
+  void write(const Names&... columns) const {
+    write_lists(false, columns...);
+  }
+
+  // As `write`, but leaves out a value that equals the one before it.
+  template <typename... Names>
+  void write_without_repeats(const Names&... columns) const {
+    write_lists(true, columns...);
+  }
+
+ private:
+  template <typename, typename...>
+  friend class Groups;
+
+  template <typename Function>
+  Flow each(bool keeps_keys, Function function) const {
+    auto call = [function](PaddedStr key, auto& readers, auto& scratch, auto& writer) mutable {
+      [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+        function(key, scratch, writer, Values<Vs>(readers[kIndex])...);
+      }(std::index_sequence_for<Vs...>());
+    };
+    return Flow::reduced(inputs_, detail::factory_of<detail::Reducer>(std::move(call)), keeps_keys);
+  }
+
+  template <typename... Names>
+  void write_lists(bool drop_repeats, const Names&... columns) const {
+    static_assert(sizeof...(Vs) == 1, "reduce several inputs before writing them");
+    static_assert(sizeof...(Names) == detail::kColumns<K> + 1,
+                  "give a name for each column of the key, and one for the list");
+    inputs_.front().write({.columns = {std::string(columns)...},
+                           .key_columns = detail::kColumns<K>,
+                           .rows = [drop_repeats](auto& row) {
+                             return std::make_unique<detail::ListRows<K, Vs...>>(row, drop_repeats);
+                           }});
+  }
+
+  std::vector<Flow> inputs_;
+};
+
+}  // namespace quern

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <quern/groups.h>
+
+namespace quern {
+
+struct ReadOptions {
+  Content content = Content::text;
+  bool sort_by_name = false;  // reads each document once, in byte order of the names
+};
+
+template <typename State>
+class CarriedText;
+
+// Files, read as chunks of whole lines. Where a chunk ends is up to the engine, except that it
+// never spans documents. An empty document gives one empty chunk.
+class TextInput {
+ public:
+  TextInput(Plan& plan, detail::TextSource source) : plan_(&plan), source_(std::move(source)) {}
+
+  // `function(text, emit)` emits any number of pairs.
+  template <typename K, typename V, typename Function>
+  Pairs<K, V> map(Function function) const {
+    return map_carried<K, V>(
+        [function](Text text, Str /*carried*/, auto& emit) mutable { function(text, emit); });
+  }
+
+  // Tells `map` something about the document's text before its chunk, such as the number of lines.
+  // `summarize(text)` returns a summary of a chunk. `fold(state, summary)` returns the state after
+  // that chunk, and each document starts at `start`. Chunks are summarised in parallel, so keep the
+  // work there and the fold small. All threads share both functions.
+  template <typename State, typename Summarize, typename Fold>
+  CarriedText<State> carry(const State& start, Summarize summarize, Fold fold) const {
+    using Summary = std::invoke_result_t<Summarize, Text>;
+    static_assert(!detail::kBorrows<State> && !detail::kBorrows<Summary>,
+                  "a state outlives its text: use std::string, not Str");
+    TextInput carried = *this;
+    carried.source_.carry = {
+        detail::encoded(start), [summarize](Text text) { return detail::encoded(summarize(text)); },
+        [fold](Str state, Str summary) {
+          return detail::encoded<State>(fold(detail::decode_unpadded<State>(state),
+                                             detail::decode_unpadded<Summary>(summary)));
+        }};
+    return CarriedText<State>(std::move(carried));
+  }
+
+  // Carries the number of the chunk's first line, counting from 1 in each document.
+  CarriedText<uint64_t> numbered() const;
+
+ private:
+  template <typename>
+  friend class CarriedText;
+
+  template <typename K, typename V, typename Function>
+  Pairs<K, V> map_carried(Function function) const {
+    auto call = [function](Text text, Str carried, detail::BatchWriter& writer) mutable {
+      Emitter<K, V> emit(writer);
+      function(text, carried, emit);
+    };
+    return Pairs<K, V>(detail::Flow(
+        *plan_, {.text = source_, .map = detail::factory_of<detail::TextMapper>(call)}, {}));
+  }
+
+  Plan* plan_;
+  detail::TextSource source_;
+};
+
+template <typename State>
+class CarriedText {
+ public:
+  explicit CarriedText(TextInput input) : input_(std::move(input)) {}
+
+  // `function(state, text, emit)` emits any number of pairs.
+  template <typename K, typename V, typename Function>
+  Pairs<K, V> map(Function function) const {
+    return input_.map_carried<K, V>([function](Text text, Str carried, auto& emit) mutable {
+      function(detail::decode_unpadded<State>(carried), text, emit);
+    });
+  }
+
+ private:
+  TextInput input_;
+};
+
+// Files, read line by line.
+class LineInput {
+ public:
+  LineInput(CarriedText<uint64_t> numbered, Content content)
+      : numbered_(std::move(numbered)), ends_at_cr_(content != Content::raw_lines) {}
+
+  // `function(number, line, emit)` emits any number of pairs. Lines count from 1 in each document.
+  template <typename K, typename V, typename Function>
+  Pairs<K, V> map(Function function) const {
+    return numbered_.map<K, V>(
+        [function, ends_at_cr = ends_at_cr_](uint64_t number, Text text, auto& emit) mutable {
+          for (const Text line : Lines(text, ends_at_cr)) function(number++, line, emit);
+        });
+  }
+
+ private:
+  CarriedText<uint64_t> numbered_;
+  bool ends_at_cr_;
+};
+
+}  // namespace quern

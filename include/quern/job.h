@@ -1,0 +1,75 @@
+#pragma once
+
+#include <quern/counter.h>
+#include <quern/error.h>
+#include <quern/inputs.h>
+
+#include <functional>
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace quern {
+
+class JobSetup;
+
+// What a job function builds its plan with.
+//
+// The function runs more than once: first with default values, to learn which parameters it has,
+// and then again in each process that does some of the work. So it must have no side effects, and
+// must ask for the same parameters every time.
+class Job {
+ public:
+  explicit Job(JobSetup& setup) : setup_(setup) {}
+  Job(const Job&) = delete;
+
+  // Parameters. `names` is "--min-length" or "-E,--regex"; `help` is shown by --help.
+
+  // A word that must be given before the inputs. Arguments are taken in the order they are asked
+  // for.
+  std::string argument(const std::string& name, const std::string& help);
+  // The paths that remain on the command line: at least one.
+  std::vector<std::string> inputs();
+
+  bool flag(const std::string& names, const std::string& help);
+  std::string option(const std::string& names, const std::string& fallback,
+                     const std::string& help);
+  // The first choice is the default.
+  std::string choice(const std::string& names, const std::vector<std::string>& choices,
+                     const std::string& help);
+  // A whole number from `least` to `most`.
+  uint64_t count(const std::string& names, uint64_t fallback, const std::string& help,
+                 uint64_t least = 0, uint64_t most = std::numeric_limits<uint64_t>::max());
+  double number(const std::string& names, double fallback, const std::string& help);
+
+  // The value of --top if the user gives none. Call it before `write`.
+  void default_top(uint64_t rows);
+
+  // Data. A path is a file, a folder, or "-" for standard input.
+
+  TextInput text(const std::vector<std::string>& paths, const ReadOptions& options = {});
+  LineInput lines(const std::vector<std::string>& paths, const ReadOptions& options = {});
+
+  // The whole text of a small file, such as a list of stop words, decoded like an input. It stays
+  // valid for the run, outside the memory budget. An empty path gives an empty text.
+  Text side_file(const std::string& path);
+
+  // Asking twice for one name gives the same counter.
+  Counter counter(const std::string& name);
+
+ private:
+  JobSetup& setup_;
+};
+
+using JobFunction = std::function<void(Job&)>;
+
+// How a program presents itself in --help and in messages.
+struct Program {
+  std::string name;  // by default, that of the executable
+  std::string summary;
+};
+
+// Parses the command line, runs the job, reports any error, and returns the exit status.
+int run(int argc, const char* const* argv, const JobFunction& job, const Program& program = {});
+
+}  // namespace quern

@@ -1,0 +1,150 @@
+#pragma once
+
+#include <quern/combiners.h>
+#include <quern/detail/flow.h>
+#include <quern/detail/operators.h>
+
+// The methods here build a plan; nothing runs until the job function has returned. Each worker
+// thread calls its own copy of the functions you pass. A function may keep scratch space between
+// calls, but what it emits must depend on its arguments and captures alone.
+
+namespace quern {
+
+template <typename K, typename... Vs>
+class Groups;
+
+// A sequence of key-value pairs. Cheap to copy, and usable more than once.
+template <typename K, typename V>
+class Pairs {
+  using Flow = detail::Flow;
+
+ public:
+  explicit Pairs(const Flow& flow)
+      : flow_(std::is_same_v<V, Unit> ? flow.with_moot_order() : flow) {}
+
+  // `function(key, value, emit)` emits any number of pairs.
+  template <typename K2, typename V2, typename Function>
+  Pairs<K2, V2> map(Function function) const {
+    return Pairs<K2, V2>(
+        each({}, [function](const detail::Record& record, auto& scratch, auto& writer) mutable {
+          Emitter<K2, V2> emit(writer);
+          function(key_of(record, scratch), value_of(record), emit);
+        }));
+  }
+
+  // `function(value)` returns the new value. The order is kept.
+  template <typename Function>
+  auto map_values(Function function) const {
+    using V2 = std::invoke_result_t<Function&, V>;
+    return Pairs<K, V2>(
+        each({.ordered = true, .order_is_moot = true, .one_per_input = true},
+             [function](const detail::Record& record, auto& /*scratch*/, auto& writer) mutable {
+               detail::write_value<V2>(writer, record.key(), function(value_of(record)));
+             }));
+  }
+
+  // Keeps the pairs for which `function(key, value)` is true. The order is kept.
+  template <typename Function>
+  Pairs filter(Function function) const {
+    return Pairs(
+        each({.ordered = true, .order_is_moot = true},
+             [function](const detail::Record& record, auto& scratch, auto& writer) mutable {
+               if (function(key_of(record, scratch), value_of(record)))
+                 write_record(writer, record);
+             }));
+  }
+
+  // These pairs, then those of `other`.
+  Pairs concat(const Pairs& other) const { return Pairs(flow_.concat(other.flow_)); }
+
+  // One pair for each key, in key order. See <quern/combiners.h>. All threads share `function`.
+  template <typename Function>
+  Pairs combine(Function function) const {
+    return Pairs(
+        flow_.combined(std::make_shared<detail::TypedCombiner<V, Function>>(std::move(function))));
+  }
+
+  Groups<K, V> group() const { return Groups<K, V>({flow_.grouped()}); }
+
+  // Short for group().reduce(function).
+  template <typename... Emitted, typename Function>
+  auto reduce(Function function) const {
+    return group().template reduce<Emitted...>(std::move(function));
+  }
+
+  // Orders the pairs by what `function(key, value)` returns, which may be any key type. Ties are
+  // ordered by key, then as they came.
+  template <typename Function>
+  Pairs sort_by(Function function) const {
+    using Rank = std::invoke_result_t<Function&, K, V>;
+    const auto add_rank = [function](const auto& record, auto& scratch, auto& writer) mutable {
+      write_record(writer, record, function(key_of(record, scratch), value_of(record)));
+    };
+    const auto drop_rank = [](const detail::Record& record, auto& scratch, auto& writer) {
+      scratch.clear();
+      detail::Reader key{record.data, record.data + record.key_size, &scratch};
+      detail::Codec<Rank>::template take<detail::Form::key>(key);
+      write_record(writer, {key.in, static_cast<uint32_t>(key.end - key.in), record.value_size});
+    };
+    return Pairs(
+        Pairs(each({.order_is_moot = true}, add_rank).sorted()).each(Flow::kKeepsAll, drop_rank));
+  }
+
+  // Fixes the order as it is, so that `write` does not sort. Later steps read the stored pairs, so
+  // this also saves computing them twice.
+  Pairs in_input_order() const { return Pairs(flow_.in_input_order()); }
+
+  // The first `count` pairs that `write` would give; all of them for 0.
+  Pairs top(uint64_t count) const { return Pairs(flow_.top(count)); }
+
+  // `round(pairs)` returns the pairs for the next round, which gets them in key order. It is called
+  // once, to build the plan. Whatever it groups or combines without using `pairs` is computed once.
+  template <typename Function>
+  Pairs iterate(const Until& until, Function round) const {
+    return Pairs(flow_.iterated(until, [&](const Flow& state) {
+      const Pairs next = round(Pairs(state));
+      return next.flow_;
+    }));
+  }
+
+  // Makes these pairs the job's result: a row each, sorted by key unless an order has been set.
+  // Give a name for each column. A tuple takes a column for each part, and Unit takes none.
+  template <typename... Names>
+  void write(const Names&... columns) const {
+    flow_.write(table(columns...));
+  }
+
+  // As `write`, but tsv holds the text untouched, with no escapes.
+  template <typename... Names>
+  void write_verbatim(const Names&... columns) const {
+    detail::Table verbatim = table(columns...);
+    verbatim.verbatim = true;
+    flow_.write(std::move(verbatim));
+  }
+
+ private:
+  static K key_of(const detail::Record& record, detail::Scratch& scratch) {
+    return detail::decode_key<K>(record.key(), scratch);
+  }
+  static V value_of(const detail::Record& record) {
+    return detail::decode_value<V>(record.value());
+  }
+
+  template <typename Function>
+  Flow each(Flow::Facts kept, Function function) const {
+    return flow_.then(detail::factory_of<detail::RecordMapper>(std::move(function)), kept);
+  }
+
+  template <typename... Names>
+  static detail::Table table(const Names&... columns) {
+    static_assert(sizeof...(Names) == detail::kColumns<K> + detail::kColumns<V>,
+                  "give a name for each column of the key and of the value");
+    return {.columns = {std::string(columns)...},
+            .key_columns = detail::kColumns<K>,
+            .rows = [](auto& row) { return std::make_unique<detail::PairRows<K, V>>(row); }};
+  }
+
+  Flow flow_;
+};
+
+}  // namespace quern

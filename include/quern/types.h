@@ -1,0 +1,52 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+// Keys and values are integers, floating-point numbers, Str, std::string, the types below, and
+// tuples or pairs of these. A value may also be a std::vector.
+
+namespace quern {
+
+// Bytes that belong to someone else. A Str handed to your function is valid during that call.
+using Str = std::string_view;
+
+// The value of a pair that needs only its key. It takes no column in the result.
+struct Unit {
+  auto operator<=>(const Unit&) const = default;
+};
+
+// A key, or part of one, that sorts from high to low.
+template <typename T>
+struct Descending {
+  T value;
+};
+
+template <typename T>
+Descending(T) -> Descending<T>;
+
+// An input file. Documents sort in the order they are read, and a result shows their names.
+struct Document {
+  uint32_t index = 0;
+  auto operator<=>(const Document&) const = default;
+};
+
+// A line of a document. A result shows `name:line`, or `line` if the job read one file.
+struct Place {
+  Document document;
+  uint64_t line = 0;
+  auto operator<=>(const Place&) const = default;
+};
+
+// A Str that is followed by readable memory, so that it can be copied without a loop.
+class PaddedStr : public Str {
+ public:
+  static constexpr size_t kPadding = 32;
+
+  // Requires that kPadding bytes can be read at `data`, whatever `size` is.
+  PaddedStr(const char* data, size_t size) : Str(data, size) {}
+};
+
+}  // namespace quern

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <quern/detail/codec.h>
+
+#include <iterator>
+
+namespace quern {
+
+namespace detail {
+
+// Reads sorted records key by key.
+class GroupReader {
+ public:
+  explicit GroupReader(Cursor& cursor) : cursor_(&cursor) {}
+
+  // The record that has not been read yet, or null at the end.
+  const Record* peek() {
+    if (rest_.empty()) rest_ = cursor_->next();
+    return rest_.empty() ? nullptr : rest_.data();
+  }
+
+  // `key` must outlive the group.
+  void begin_group(Str key) { key_ = key; }
+
+  // Whether `values` holds another value of the key.
+  bool has_value() { return values.in != values.end || next_record(); }
+
+  void end_group() {
+    while (next_record()) continue;
+    values = {};
+  }
+
+  Reader values{};
+
+ private:
+  bool next_record() {
+    const Record* record = peek();
+    if (record == nullptr || record->key() != key_) return false;
+    values = reader_of(record->value());
+    rest_ = rest_.subspan(1);
+    return true;
+  }
+
+  Cursor* cursor_;
+  Batch rest_;
+  Str key_;
+};
+
+// Copies the least key of any reader, padded, into `storage`, and begins that group in all of them.
+// Returns a null view at the end.
+PaddedStr begin_next_group(std::span<GroupReader> readers, std::string& storage);
+
+}  // namespace detail
+
+// The values of one key, in input order. They are streamed, so there may be more than fit in
+// memory: the range can be walked once, and a Str in it is valid until the next value.
+template <typename V>
+class Values {
+ public:
+  class Iterator {
+   public:
+    using value_type = V;
+    using difference_type = std::ptrdiff_t;
+
+    explicit Iterator(detail::GroupReader& reader) : reader_(&reader) { ++*this; }
+    const V& operator*() const { return value_; }
+    Iterator& operator++() {
+      done_ = !reader_->has_value();
+      if (!done_) value_ = detail::take_value<V>(reader_->values);
+      return *this;
+    }
+    void operator++(int) { ++*this; }
+    bool operator==(std::default_sentinel_t /*end*/) const { return done_; }
+
+   private:
+    detail::GroupReader* reader_;
+    V value_{};
+    bool done_ = false;
+  };
+
+  explicit Values(detail::GroupReader& reader) : reader_(&reader) {}
+
+  Iterator begin() const { return Iterator(*reader_); }
+  static std::default_sentinel_t end() { return {}; }
+
+  // Whether no value is left to read.
+  bool empty() const { return !reader_->has_value(); }
+
+ private:
+  detail::GroupReader* reader_;
+};
+
+}  // namespace quern

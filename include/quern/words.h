@@ -1,0 +1,91 @@
+#pragma once
+
+#include <quern/types.h>
+
+#include <bit>
+#include <iterator>
+#include <memory>
+
+namespace quern {
+
+struct WordRule {
+  enum class Kind : uint8_t {
+    letters,     // Unicode letters and marks, without soft hyphens, in lower case and NFC
+    whitespace,  // anything but space, tab, LF, CR, form feed and vertical tab, as written
+  };
+
+  Kind kind = Kind::letters;
+  bool keep_case = false;
+  size_t min_length = 1;  // in characters
+};
+
+// The words of a text. A range that can be walked once; a word is valid until the next one.
+class Words {
+  // Word i is bytes [bounds[2i], bounds[2i + 1]) of `text`.
+  struct Block {
+    const char* text;
+    const uint32_t* bounds;
+    const uint32_t* bounds_end;
+  };
+
+ public:
+  class Iterator {
+   public:
+    using value_type = PaddedStr;
+    using difference_type = std::ptrdiff_t;
+
+    explicit Iterator(Words& words) : words_(&words), block_(words.next_block()) {}
+    PaddedStr operator*() const {
+      return {block_.text + block_.bounds[0], block_.bounds[1] - block_.bounds[0]};
+    }
+    Iterator& operator++() {
+      block_.bounds += 2;
+      if (block_.bounds == block_.bounds_end && !words_->rest_.empty()) {
+        block_ = words_->next_block();
+      }
+      return *this;
+    }
+    void operator++(int) { ++*this; }
+    bool operator==(std::default_sentinel_t /*end*/) const {
+      return block_.bounds == block_.bounds_end;
+    }
+
+   private:
+    Words* words_;
+    Block block_;
+  };
+
+  Words(Str text, const WordRule& rule);
+  Words(const Words&) = delete;
+  ~Words();
+
+  Iterator begin() { return Iterator(*this); }
+  static std::default_sentinel_t end() { return {}; }
+
+ private:
+  class Scanner;
+
+  // Empty only at the end of the text.
+  Block next_block();
+
+  static thread_local std::unique_ptr<Scanner> spare_;  // so that a loop over lines allocates once
+
+  Str rest_;
+  WordRule rule_;
+  std::unique_ptr<Scanner> scanner_;
+};
+
+inline Words words(Str text, const WordRule& rule = {}) { return {text, rule}; }
+
+// Takes the first character off a UTF-8 text that is not empty.
+inline Str take_character(Str& text) {
+  const auto lead = static_cast<uint8_t>(text.front());
+  const Str character = text.substr(0, lead < 0xC0 ? 1 : std::countl_one(lead));
+  text.remove_prefix(character.size());
+  return character;
+}
+
+// Whether Unicode calls this character a letter. A combining mark is not.
+bool is_letter(Str character);
+
+}  // namespace quern

@@ -1,0 +1,12 @@
+#include "jobs.h"
+
+namespace quern::jobs {
+
+void linecount(Job& job) {
+  job.text(job.inputs(), {Content::any_bytes})
+      .map<Str, uint64_t>([](Text text, auto& emit) { emit("line", count_lines(text)); })
+      .combine(Sum{})
+      .write("unit", "count");
+}
+
+}  // namespace quern::jobs

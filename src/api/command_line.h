@@ -1,0 +1,40 @@
+#pragma once
+
+#include <quern/job.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/input_files.h"
+#include "plan/settings.h"
+
+namespace quern {
+
+// Something that a job function asks of the command line.
+struct Parameter {
+  enum class Kind : uint8_t { argument, inputs, flag, option };
+
+  Kind kind;
+  std::string names;
+  std::string help;
+  std::string value_name;  // "N", "TEXT", or the choices
+  std::string fallback;
+};
+
+struct CommandLine {
+  Settings settings;
+  FolderFilter filter;
+  std::optional<uint64_t> top;
+  bool quiet = false;
+  // By the names of the parameter: what the user gave, if anything. A flag gives "true".
+  std::map<std::string, std::vector<std::string>> given;
+};
+
+// Nothing if the user only asked for help, which has then been printed. Throws UsageError.
+std::optional<CommandLine> parse_command_line(int argc, const char* const* argv,
+                                              const Program& program,
+                                              const std::vector<Parameter>& parameters);
+
+}  // namespace quern

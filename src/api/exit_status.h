@@ -1,0 +1,11 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace quern {
+
+// Runs a command. An exception becomes a message under the program's name, and an exit status.
+int exit_status_of(const std::string& program, const std::function<int()>& command);
+
+}  // namespace quern

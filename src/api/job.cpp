@@ -1,0 +1,76 @@
+#include <fmt/format.h>
+#include <quern/job.h>
+
+#include "api/job_setup.h"
+#include "api/option_values.h"
+
+namespace quern {
+namespace {
+
+using Kind = Parameter::Kind;
+
+// The last value that the user gave counts.
+OptionValue value_of(JobSetup& setup, const Parameter& parameter) {
+  const std::vector<std::string> given = setup.ask(parameter);
+  return {parameter.names, given.empty() ? parameter.fallback : given.back()};
+}
+
+}  // namespace
+
+std::string Job::argument(const std::string& name, const std::string& help) {
+  return value_of(setup_, {Kind::argument, name, help}).text;
+}
+
+std::vector<std::string> Job::inputs() {
+  return setup_.ask({Kind::inputs, "INPUT", "Files, folders, or - for standard input"});
+}
+
+bool Job::flag(const std::string& names, const std::string& help) {
+  const OptionValue value = value_of(setup_, {Kind::flag, names, help});
+  return !value.text.empty() && value.flag();
+}
+
+std::string Job::option(const std::string& names, const std::string& fallback,
+                        const std::string& help) {
+  return value_of(setup_, {Kind::option, names, help, "TEXT", fallback}).text;
+}
+
+std::string Job::choice(const std::string& names, const std::vector<std::string>& choices,
+                        const std::string& help) {
+  const std::string listed = fmt::format("{}", fmt::join(choices, "|"));
+  return choices[value_of(setup_, {Kind::option, names, help, listed, choices.at(0)})
+                     .choice(choices)];
+}
+
+uint64_t Job::count(const std::string& names, uint64_t fallback, const std::string& help,
+                    uint64_t least, uint64_t most) {
+  return value_of(setup_, {Kind::option, names, help, "N", fmt::to_string(fallback)})
+      .count(least, most);
+}
+
+double Job::number(const std::string& names, double fallback, const std::string& help) {
+  return value_of(setup_, {Kind::option, names, help, "X", fmt::to_string(fallback)}).number();
+}
+
+void Job::default_top(uint64_t rows) { setup_.default_top(rows); }
+
+TextInput Job::text(const std::vector<std::string>& paths, const ReadOptions& options) {
+  return {setup_.plan(), setup_.add_source(paths, options)};
+}
+
+LineInput Job::lines(const std::vector<std::string>& paths, const ReadOptions& options) {
+  return {text(paths, options).numbered(), options.content};
+}
+
+Text Job::side_file(const std::string& path) { return setup_.read_side_file(path); }
+
+Counter Job::counter(const std::string& name) { return setup_.plan().counters[name]; }
+
+CarriedText<uint64_t> TextInput::numbered() const {
+  return carry(
+      uint64_t{1},
+      [content = source_.content](Text text) { return count_line_ends(text, content); },
+      std::plus());
+}
+
+}  // namespace quern

@@ -1,0 +1,72 @@
+#include "api/job_setup.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/units.h"
+#include "plan/stream_reader.h"
+
+namespace quern {
+
+JobSetup::JobSetup() : bad_records_(false, {}) {}
+
+JobSetup::JobSetup(const CommandLine& line, JobFiles files)
+    : line_(&line),
+      files_(std::move(files)),
+      plan_{.top = line.top.value_or(0)},
+      bad_records_(line.settings.skip_bad_records, plan_.counters["bad records skipped"]) {}
+
+std::vector<std::string> JobSetup::ask(const Parameter& parameter) {
+  if (line_ == nullptr) {
+    if (std::ranges::count(parameters_, parameter.names, &Parameter::names) == 0) {
+      parameters_.push_back(parameter);
+    }
+    return {};
+  }
+  const auto given = line_->given.find(parameter.names);
+  if (given == line_->given.end()) {
+    fail("the job asks for {} only sometimes; it must ask for the same parameters every time",
+         parameter.names);
+  }
+  return given->second;
+}
+
+void JobSetup::default_top(uint64_t rows) {
+  if (line_ != nullptr) plan_.top = line_->top.value_or(rows);
+}
+
+detail::TextSource JobSetup::add_source(const std::vector<std::string>& paths,
+                                        const ReadOptions& options) {
+  std::vector<InputFile> files;
+  if (line_ != nullptr) files = files_.list(paths);
+  if (options.sort_by_name) {
+    std::ranges::stable_sort(files, {}, &InputFile::name);
+    const auto repeats = std::ranges::unique(files, {}, &InputFile::path);
+    files.erase(repeats.begin(), repeats.end());
+  }
+  auto& documents = plan_.documents;
+  const auto first = static_cast<uint32_t>(documents.size());
+  std::ranges::move(files, std::back_inserter(documents));
+  return {first, static_cast<uint32_t>(documents.size()), options.content};
+}
+
+Text JobSetup::read_side_file(const std::string& path) {
+  SideFile& side = side_files_.emplace_back();
+  if (line_ != nullptr && !path.empty()) {
+    const std::vector<InputFile> found = files_.list({path});
+    if (found.size() != 1 || found[0].path != path) {
+      fail("{} is a folder, but one file is needed", path);
+    }
+    side.input = found[0];
+    const detail::TextSource source;
+    StreamReader reader(files_.open(side.input), side.input, {}, source, line_->settings.encoding,
+                        bad_records_);
+    Buffer buffer;
+    while (auto piece = reader.next(buffer, kMiB)) side.text += piece->chunk.good_lines();
+  }
+  side.origin = std::make_unique<Chunk>(side.text, Document{}, side.input, Content::text,
+                                        bad_records_, [] { return 0; });
+  return side.origin->text(side.text);
+}
+
+}  // namespace quern

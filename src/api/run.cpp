@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+#include <quern/job.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <filesystem>
+
+#include "api/exit_status.h"
+#include "api/job_setup.h"
+#include "base/units.h"
+#include "local/local_backend.h"
+
+namespace quern {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+std::vector<Parameter> learn_parameters(const JobFunction& function) {
+  JobSetup rehearsal;
+  Job job(rehearsal);
+  try {
+    function(job);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // It may well object to an argument that is still empty. A real fault comes up again.
+  }
+  return rehearsal.parameters();
+}
+
+void print_summary(const std::string& name, const Plan& plan, const RunReport& report,
+                   std::chrono::duration<double> time) {
+  uint64_t bytes = 0;
+  bool size_is_known = true;
+  for (const InputFile& input : plan.documents) {
+    bytes += input.size;
+    size_is_known &= !input.is_pipe;
+  }
+  fmt::print(stderr, "{}: {}{} -> {} in {:.{}f} s on {}\n", name,
+             format_count(plan.documents.size(), "file"),
+             size_is_known ? ", " + format_size(bytes) : "", format_count(report.rows, "row"),
+             time.count(), time.count() < 1 ? 3 : 1, report.where);
+  if (report.rounds > 0) fmt::print(stderr, "  rounds: {}\n", format_count(report.rounds));
+  if (report.spilled_bytes > 0) {
+    fmt::print(stderr, "  spilled to disk: {}\n", format_size(report.spilled_bytes));
+  }
+  for (const auto& [counter_name, counter] : plan.counters) {
+    if (counter.total() == 0) continue;
+    fmt::print(stderr, "  {}: {}\n", counter_name, format_count(counter.total()));
+  }
+}
+
+void run_job(const JobFunction& function, const CommandLine& line, const std::string& name) {
+  const Clock::time_point start = Clock::now();
+  const auto list = [&](const auto& paths) { return list_input_files(paths, line.filter); };
+  JobSetup setup(line, {list, open_stream});
+  Job job(setup);
+  function(job);
+  finish_plan(setup.plan());
+
+  Progress progress(!line.quiet && isatty(STDERR_FILENO) != 0);
+  const RunReport report = run_locally(setup.plan(), line.settings, setup.bad_records(), progress);
+  progress.hide();
+  if (!line.quiet) print_summary(name, setup.plan(), report, Clock::now() - start);
+}
+
+}  // namespace
+
+int run(int argc, const char* const* argv, const JobFunction& job, const Program& program) {
+  Program named = program;
+  if (named.name.empty()) named.name = std::filesystem::path(argv[0]).filename();
+  return exit_status_of(named.name, [&] {
+    const auto line = parse_command_line(argc, argv, named, learn_parameters(job));
+    if (line) run_job(job, *line, named.name);
+    return 0;
+  });
+}
+
+}  // namespace quern

@@ -1,0 +1,204 @@
+#include "formats/kernels.h"
+
+#include <array>
+#include <bit>
+#include <cstring>
+#include <vector>
+
+// Highway includes this file again for each instruction set. Its own dispatch lives in a shared
+// library that is slow to load, so the end of the file chooses instead.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "formats/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace quern::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Text is taken 64 bytes at a time, and what was found is a word with one bit for each byte.
+constexpr size_t kBlock = 64;
+using Bytes = hn::CappedTag<uint8_t, kBlock>;
+using Vector = hn::Vec<Bytes>;
+using Mask = hn::Mask<Bytes>;
+constexpr size_t kLanes = hn::MaxLanes(Bytes());
+
+HWY_INLINE Vector splat(int byte) { return hn::Set(Bytes(), static_cast<uint8_t>(byte)); }
+
+HWY_INLINE Vector load(const char* bytes) {
+  return hn::LoadU(Bytes(), reinterpret_cast<const uint8_t*>(bytes));
+}
+
+HWY_INLINE uint64_t bits_of(Mask mask) {
+  uint64_t bits = 0;
+  hn::StoreMaskBits(Bytes(), mask, reinterpret_cast<uint8_t*>(&bits));
+  return bits;
+}
+
+// One signed comparison, with the range moved to the bottom.
+HWY_INLINE Mask in_range(Vector bytes, char low, char high) {
+  const hn::RebindToSigned<Bytes> with_sign;
+  const auto moved = hn::BitCast(with_sign, hn::Add(bytes, splat(128 - low)));
+  const auto limit = hn::Set(with_sign, static_cast<int8_t>(high - low - 127));
+  return hn::RebindMask(Bytes(), hn::Lt(moved, limit));
+}
+
+HWY_INLINE uint64_t bits_equal(const char* block, char byte) {
+  uint64_t bits = 0;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < kBlock; i += kLanes) {
+    bits |= bits_of(hn::Eq(load(block + i), splat(byte))) << i;
+  }
+  return bits;
+}
+
+// Calls `visit(block, offset, valid bits)`. The last block is a padded copy, and may be empty.
+template <typename Visit>
+HWY_INLINE void for_each_block(std::string_view text, Visit visit) {
+  size_t offset = 0;
+  for (; offset + kBlock <= text.size(); offset += kBlock) {
+    visit(text.data() + offset, offset, ~uint64_t{0});
+  }
+  std::array<char, kBlock> last{};
+  const size_t size = text.copy(last.data(), kBlock, offset);
+  visit(last.data(), offset, (uint64_t{1} << size) - 1);
+}
+
+// Writes offsets in fixed groups, since a loop per bit would end in a mispredicted branch.
+template <size_t kGroup>
+HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t offset, uint32_t* out) {
+  static_assert(kGroup <= Kernels::kOffsetSlack);
+  uint32_t* const end = out + std::popcount(bits);
+  do {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < kGroup; ++i) {
+      out[i] = static_cast<uint32_t>(offset + std::countr_zero(bits));
+      bits &= bits - 1;
+    }
+    out += kGroup;
+  } while (out < end);
+  return end;
+}
+
+#define QUERN_VISITOR HWY_ATTR __attribute__((always_inline))
+
+size_t count_line_ends(std::string_view text) {
+  size_t count = 0;
+  uint64_t ended_in_cr = 0;
+  for_each_block(text, [&](const char* block, size_t, uint64_t) QUERN_VISITOR {
+    const uint64_t cr = bits_equal(block, '\r');
+    count += std::popcount(cr | (bits_equal(block, '\n') & ~(cr << 1 | ended_in_cr)));
+    ended_in_cr = cr >> 63;
+  });
+  return count;
+}
+
+size_t count_byte(std::string_view text, char byte) {
+  size_t count = 0;
+  for_each_block(text, [&](const char* block, size_t, uint64_t valid) QUERN_VISITOR {
+    count += std::popcount(bits_equal(block, byte) & valid);
+  });
+  return count;
+}
+
+size_t list_either_byte(std::string_view text, char one, char other, uint32_t* offsets) {
+  uint32_t* out = offsets;
+  for_each_block(text, [&](const char* block, size_t offset, uint64_t valid) QUERN_VISITOR {
+    out = list_bits<4>((bits_equal(block, one) | bits_equal(block, other)) & valid, offset, out);
+  });
+  return out - offsets;
+}
+
+template <WordBytes kKind>
+WordScan list_words_of(std::string_view text, char* copy, uint32_t* bounds) {
+  uint32_t* out = bounds;
+  uint64_t ended_in_word = 0;
+  uint64_t above_ascii = 0;
+  for_each_block(text, [&](const char* block, size_t offset, uint64_t valid) QUERN_VISITOR {
+    uint64_t word = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kBlock; i += kLanes) {
+      Vector bytes = load(block + i);
+      const uint64_t high = bits_of(hn::TestBit(bytes, splat(0x80)));
+      above_ascii |= high;
+      if constexpr (kKind == WordBytes::not_whitespace) {
+        const Mask space = hn::Or(hn::Eq(bytes, splat(' ')), in_range(bytes, '\t', '\r'));
+        word |= bits_of(hn::Not(space)) << i;
+      } else {
+        const Vector lowered = hn::Or(bytes, splat(0x20));
+        const Mask letter = in_range(lowered, 'a', 'z');
+        word |= (bits_of(letter) | high) << i;
+        if (kKind == WordBytes::lowered_letters) bytes = hn::IfThenElse(letter, lowered, bytes);
+      }
+      hn::StoreU(bytes, Bytes(), reinterpret_cast<uint8_t*>(copy + offset + i));
+    }
+    word &= valid;
+    out = list_bits<14>(word ^ (word << 1 | ended_in_word), offset, out);
+    ended_in_word = word >> 63;
+  });
+  return {static_cast<size_t>(out - bounds), above_ascii == 0};
+}
+
+WordScan list_words(std::string_view text, WordBytes bytes, char* copy, uint32_t* bounds) {
+  if (bytes == WordBytes::letters) return list_words_of<WordBytes::letters>(text, copy, bounds);
+  if (bytes == WordBytes::lowered_letters) {
+    return list_words_of<WordBytes::lowered_letters>(text, copy, bounds);
+  }
+  return list_words_of<WordBytes::not_whitespace>(text, copy, bounds);
+}
+
+// Compares the whole needle only where its first, middle and last bytes all match.
+size_t find(std::string_view text, std::string_view needle) {
+  const size_t last = needle.size() - 1;
+  const size_t middle = last / 2;
+  const Vector first_byte = splat(needle[0]);
+  const Vector middle_byte = splat(needle[middle]);
+  const Vector last_byte = splat(needle[last]);
+  size_t offset = 0;
+  for (; offset + last + kLanes <= text.size(); offset += kLanes) {
+    const char* const at = text.data() + offset;
+    const Mask ends = hn::And(hn::Eq(load(at), first_byte), hn::Eq(load(at + last), last_byte));
+    uint64_t candidates = bits_of(hn::And(ends, hn::Eq(load(at + middle), middle_byte)));
+    for (; HWY_UNLIKELY(candidates != 0); candidates &= candidates - 1) {
+      const size_t lane = std::countr_zero(candidates);
+      if (std::memcmp(at + lane, needle.data(), needle.size()) == 0) return offset + lane;
+    }
+  }
+  return text.find(needle, offset);
+}
+
+#undef QUERN_VISITOR
+
+[[maybe_unused]] Kernels kernel_set(const char* name) {
+  return {name, count_line_ends, count_byte, list_either_byte, list_words, find};
+}
+
+}  // namespace
+}  // namespace quern::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace quern {
+
+std::span<const Kernels> supported_kernels() {
+  static const std::vector<Kernels> sets = [] {
+    std::vector<Kernels> supported;
+#if HWY_TARGETS & HWY_AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+      supported.push_back(N_AVX2::kernel_set("avx2"));
+    }
+#endif
+#if HWY_TARGETS & HWY_SSE4
+    if (__builtin_cpu_supports("sse4.2")) supported.push_back(N_SSE4::kernel_set("sse4"));
+#endif
+    supported.push_back(HWY_STATIC_DISPATCH(kernel_set)("baseline"));
+    return supported;
+  }();
+  return sets;
+}
+
+}  // namespace quern
+#endif

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+namespace quern {
+
+bool is_valid_utf8(std::string_view text);
+
+// The offset of the first byte that is not valid UTF-8, or npos.
+size_t find_invalid_utf8(std::string_view text);
+
+}  // namespace quern

@@ -1,0 +1,136 @@
+#include <quern/detail/bytes.h>
+#include <quern/words.h>
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/fail.h"
+#include "base/units.h"
+#include "formats/kernels.h"
+#include "formats/unicode_words.h"
+
+namespace quern {
+namespace {
+
+// Small enough for the copy and its offsets to stay in the first-level cache.
+constexpr size_t kBlockSize = 4 * kKiB;
+constexpr size_t kLongestBlock = kGiB;
+
+bool is_ascii(char byte) { return static_cast<uint8_t>(byte) < 0x80; }
+
+// Whether `byte` ends any word before it.
+bool separates(char byte, WordRule::Kind kind) {
+  if (kind == WordRule::Kind::whitespace) return byte == ' ' || (byte >= '\t' && byte <= '\r');
+  return is_ascii(byte) && ((byte | 0x20) < 'a' || (byte | 0x20) > 'z');
+}
+
+Str take_block(Str& text, WordRule::Kind kind) {
+  size_t size = std::min(text.size(), kBlockSize);
+  while (size < text.size() && !separates(text[size], kind)) ++size;
+  if (size > kLongestBlock) fail("a word is longer than the limit of 1 GiB");
+  const Str block = text.substr(0, size);
+  text.remove_prefix(size);
+  return block;
+}
+
+size_t first_non_ascii(Str text, size_t from) {
+  constexpr uint64_t kHighBits = 0x8080808080808080;
+  while (from + 8 <= text.size() && (detail::load<uint64_t>(&text[from]) & kHighBits) == 0) {
+    from += 8;
+  }
+  while (from < text.size() && is_ascii(text[from])) ++from;
+  return from;
+}
+
+size_t count_characters(Str text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+template <typename Container>
+void grow_to(Container& container, size_t size) {
+  if (container.size() < size) container.resize(std::max(size, 2 * container.size()));
+}
+
+}  // namespace
+
+// The kernel finds words as if all non-ASCII were letters. The few blocks that need more are then
+// corrected word by word.
+class Words::Scanner {
+ public:
+  Block scan(Str block, const WordRule& rule) {
+    const bool letters = rule.kind == WordRule::Kind::letters;
+    grow_to(text_, block.size() + 64 + PaddedStr::kPadding);
+    grow_to(bounds_, block.size() + 1 + Kernels::kOffsetSlack);
+    const WordBytes word_bytes = !letters         ? WordBytes::not_whitespace
+                                 : rule.keep_case ? WordBytes::letters
+                                                  : WordBytes::lowered_letters;
+    const WordScan found = kernels().list_words(block, word_bytes, text_.data(), bounds_.data());
+    std::span<uint32_t> bounds(bounds_.data(), found.bounds);
+    if (letters && !found.all_ascii) bounds = apply_unicode(block, bounds, !rule.keep_case);
+    if (rule.min_length > 1) bounds = drop_short(bounds, rule.min_length, found.all_ascii);
+    return {text_.data(), bounds.data(), bounds.data() + bounds.size()};
+  }
+
+ private:
+  // Words that change are written after the block's copy.
+  std::span<uint32_t> apply_unicode(Str block, std::span<const uint32_t> bounds, bool lower) {
+    grow_to(corrected_, bounds_.size());
+    uint32_t* out = corrected_.data();
+    size_t text_end = block.size();
+    size_t non_ascii = first_non_ascii(block, 0);
+    for (size_t i = 0; i < bounds.size(); i += 2) {
+      if (bounds[i + 1] <= non_ascii) {
+        *out++ = bounds[i];
+        *out++ = bounds[i + 1];
+        continue;
+      }
+      for (Str stretch = block.substr(bounds[i], bounds[i + 1] - bounds[i]); !stretch.empty();) {
+        const Str word = unicode_.take_word(stretch, lower);
+        if (word.empty()) break;
+        grow_to(text_, text_end + word.size() + PaddedStr::kPadding);
+        *out++ = static_cast<uint32_t>(text_end);
+        text_end += word.copy(&text_[text_end], word.size());
+        *out++ = static_cast<uint32_t>(text_end);
+      }
+      non_ascii = first_non_ascii(block, bounds[i + 1]);
+    }
+    return {corrected_.data(), out};
+  }
+
+  std::span<uint32_t> drop_short(std::span<uint32_t> bounds, size_t min_length, bool all_ascii) {
+    size_t kept = 0;
+    for (size_t i = 0; i < bounds.size(); i += 2) {
+      const Str word(&text_[bounds[i]], bounds[i + 1] - bounds[i]);
+      bounds[kept] = bounds[i];
+      bounds[kept + 1] = bounds[i + 1];
+      kept += (all_ascii ? word.size() : count_characters(word)) >= min_length ? 2 : 0;
+    }
+    return bounds.first(kept);
+  }
+
+  std::string text_;
+  std::vector<uint32_t> bounds_;
+  std::vector<uint32_t> corrected_;
+  UnicodeWords unicode_;
+};
+
+thread_local std::unique_ptr<Words::Scanner> Words::spare_;
+
+Words::Words(Str text, const WordRule& rule)
+    : rest_(text),
+      rule_(rule),
+      scanner_(spare_ ? std::move(spare_) : std::make_unique<Scanner>()) {}
+
+Words::~Words() { spare_ = std::move(scanner_); }
+
+Words::Block Words::next_block() {
+  while (!rest_.empty()) {
+    const Block block = scanner_->scan(take_block(rest_, rule_.kind), rule_);
+    if (block.bounds != block.bounds_end) return block;
+  }
+  return {};
+}
+
+}  // namespace quern

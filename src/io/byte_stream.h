@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "io/input_files.h"
+
+namespace quern {
+
+// Bytes that are read once, from front to back.
+class ByteStream {
+ public:
+  virtual ~ByteStream() = default;
+
+  // Fills `buffer` unless the stream ends first, and returns the number of bytes read.
+  virtual size_t read(std::span<char> buffer) = 0;
+};
+
+// The file's bytes as they are stored.
+std::unique_ptr<ByteStream> open_stream(const InputFile& input);
+
+[[noreturn]] void fail_shrunk(const InputFile& input);
+
+}  // namespace quern

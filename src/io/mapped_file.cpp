@@ -1,0 +1,78 @@
+#include "io/mapped_file.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "base/fail.h"
+#include "base/units.h"
+#include "io/byte_stream.h"
+
+namespace quern {
+namespace {
+
+thread_local MappedFile* mapping_of_thread = nullptr;
+struct sigaction earlier_handler;
+
+}  // namespace
+
+MappedFile::MappedFile(const InputFile& input) : input_(input), file_(File::open(input.path)) {
+  static std::once_flag installed;
+  std::call_once(installed, [] {
+    struct sigaction handler{};
+    handler.sa_sigaction = on_bus_error;
+    handler.sa_flags = SA_SIGINFO;
+    sigaction(SIGBUS, &handler, &earlier_handler);
+  });
+  const void* memory = mmap(nullptr, input.size, PROT_READ, MAP_SHARED, file_.descriptor(), 0);
+  if (memory == MAP_FAILED) fail_errno("cannot map {}", input.path);
+  bytes_ = {static_cast<const char*>(memory), input.size};
+  mapping_of_thread = this;
+}
+
+MappedFile::~MappedFile() {
+  mapping_of_thread = nullptr;
+  munmap(const_cast<char*>(bytes_.data()), bytes_.size());
+}
+
+void MappedFile::on_bus_error(int signal, siginfo_t* fault, void* /*context*/) {
+  MappedFile* const self = mapping_of_thread;
+  const auto* address = static_cast<const char*>(fault->si_addr);
+  if (self == nullptr || address < self->bytes_.begin() || address >= self->bytes_.end()) {
+    sigaction(signal, &earlier_handler, nullptr);  // not ours: the access faults again
+    return;
+  }
+  self->faulted_ = 1;
+  const size_t page = (address - self->bytes_.data()) / getpagesize() * getpagesize();
+  const std::string_view lost = self->bytes_.substr(page);
+  mmap(const_cast<char*>(lost.data()), lost.size(), PROT_READ,
+       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+}
+
+void MappedFile::advise(std::string_view range, int advice) const {
+  const size_t into_page = (range.data() - bytes_.data()) % getpagesize();
+  madvise(const_cast<char*>(range.data()) - into_page, into_page + range.size(), advice);
+}
+
+void MappedFile::move_window(std::string_view window) {
+  if (window.data() == window_.data() && window.size() == window_.size()) return;
+  if (!window_.empty()) {
+    // A fault also maps its neighbours, so reach a little past both ends.
+    constexpr size_t kFaultReach = 64 * kKiB;
+    const size_t offset = window_.data() - bytes_.data();
+    const size_t begin = offset - std::min(offset, kFaultReach);
+    advise(bytes_.substr(begin, offset - begin + window_.size() + kFaultReach), MADV_DONTNEED);
+  }
+  window_ = window;
+  advise(window, MADV_POPULATE_READ);
+}
+
+void MappedFile::check_intact() const {
+  if (faulted_ != 0 || static_cast<uint64_t>(file_.status().st_size) < bytes_.size()) {
+    fail_shrunk(input_);
+  }
+}
+
+}  // namespace quern

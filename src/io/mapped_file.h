@@ -1,0 +1,41 @@
+#pragma once
+
+#include <csignal>
+#include <string_view>
+
+#include "io/file.h"
+#include "io/input_files.h"
+
+namespace quern {
+
+// An input file mapped into memory, whole, of which only a window is resident at a time.
+//
+// If the file shrinks, the missing pages read as zeros instead of killing the process, and
+// `check_intact` throws. For that, only the thread that made the mapping may read it, and a thread
+// has one mapping at a time.
+class MappedFile {
+ public:
+  explicit MappedFile(const InputFile& input);
+  MappedFile(const MappedFile&) = delete;
+  ~MappedFile();
+
+  std::string_view bytes() const { return bytes_; }
+
+  // Makes `window`, a part of bytes(), resident, and releases the window before it.
+  void move_window(std::string_view window);
+
+  // Call before trusting what was read.
+  void check_intact() const;
+
+ private:
+  static void on_bus_error(int signal, siginfo_t* fault, void* context);
+  void advise(std::string_view range, int advice) const;
+
+  const InputFile& input_;
+  File file_;
+  std::string_view bytes_;
+  std::string_view window_;
+  volatile sig_atomic_t faulted_ = 0;
+};
+
+}  // namespace quern

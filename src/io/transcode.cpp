@@ -1,0 +1,102 @@
+#include "io/transcode.h"
+
+#include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
+
+#include <array>
+
+#include "base/fail.h"
+#include "base/units.h"
+
+namespace quern {
+namespace {
+
+icu::LocalUConverterPointer open_converter(const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  icu::LocalUConverterPointer converter(ucnv_open(name.c_str(), &status));
+  if (U_FAILURE(status) != 0 || name.empty()) {
+    fail<UsageError>("unknown encoding '{}'; try a name such as windows-1252, UTF-16LE or GB18030",
+                     name);
+  }
+  return converter;
+}
+
+// A lone surrogate has no UTF-8 form, so the second converter writes its substitute byte for it.
+void write_lone_surrogate(const void* /*context*/, UConverterToUnicodeArgs* arguments,
+                          const char* /*bytes*/, int32_t /*size*/, UConverterCallbackReason reason,
+                          UErrorCode* status) {
+  if (reason > UCNV_IRREGULAR) return;
+  *status = U_ZERO_ERROR;
+  ucnv_cbToUWriteUChars(arguments, u"\xDC00", 1, 0, status);
+}
+
+class TranscodedStream : public ByteStream {
+ public:
+  TranscodedStream(std::unique_ptr<ByteStream> encoded, const std::string& encoding)
+      : encoded_(std::move(encoded)),
+        from_(open_converter(encoding)),
+        to_(open_converter(std::string(kUtf8))) {
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_setToUCallBack(from_.getAlias(), write_lone_surrogate, nullptr, nullptr, nullptr, &status);
+    ucnv_setSubstChars(to_.getAlias(), "\xFF", 1, &status);
+  }
+
+  size_t read(std::span<char> buffer) override {
+    char* out = buffer.data();
+    char* const end = out + buffer.size();
+    while (out < end && !finished_) {
+      if (in_ == in_end_) {
+        in_ = storage_.data();
+        in_end_ = in_ + encoded_->read(storage_);
+      }
+      const bool last = in_ == in_end_;
+      UErrorCode status = U_ZERO_ERROR;
+      ucnv_convertEx(to_.getAlias(), from_.getAlias(), &out, end, &in_, in_end_, pivot_.data(),
+                     &pivot_read_, &pivot_write_, pivot_.data() + pivot_.size(), 0,
+                     static_cast<UBool>(last), &status);
+      if (status == U_BUFFER_OVERFLOW_ERROR) break;
+      if (U_FAILURE(status) != 0) fail("cannot convert the input: {}", u_errorName(status));
+      finished_ = last;
+    }
+    return out - buffer.data();
+  }
+
+ private:
+  std::unique_ptr<ByteStream> encoded_;
+  icu::LocalUConverterPointer from_;
+  icu::LocalUConverterPointer to_;
+  std::array<char, 64 * kKiB> storage_;
+  const char* in_ = nullptr;
+  const char* in_end_ = nullptr;
+  std::array<UChar, 4 * kKiB> pivot_;
+  UChar* pivot_read_ = pivot_.data();
+  UChar* pivot_write_ = pivot_.data();
+  bool finished_ = false;
+};
+
+}  // namespace
+
+std::string canonical_encoding(const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  return ucnv_getName(open_converter(name).getAlias(), &status);
+}
+
+ByteOrderMark find_byte_order_mark(std::string_view head) {
+  UErrorCode status = U_ZERO_ERROR;
+  int32_t size = 0;
+  const char* found =
+      ucnv_detectUnicodeSignature(head.data(), static_cast<int32_t>(head.size()), &size, &status);
+  const std::string encoding = found == nullptr ? "" : found;
+  // ICU also knows marks, such as UTF-7's "+/v8", that ordinary data can start with.
+  if (encoding != kUtf8 && !encoding.starts_with("UTF-16") && !encoding.starts_with("UTF-32")) {
+    return {};
+  }
+  return {encoding, static_cast<size_t>(size)};
+}
+
+std::unique_ptr<ByteStream> transcode(std::unique_ptr<ByteStream> encoded,
+                                      const std::string& encoding) {
+  return std::make_unique<TranscodedStream>(std::move(encoded), encoding);
+}
+
+}  // namespace quern

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/progress.h"
+#include "plan/bad_records.h"
+#include "plan/plan.h"
+#include "plan/settings.h"
+#include "shuffle/shuffle.h"
+
+namespace quern {
+
+// What all parts of a local run share.
+struct LocalContext {
+  const Plan& plan;
+  const Settings& settings;
+  const BadRecords& bad_records;
+  Progress& progress;
+  Workspace workspace{settings.memory, settings.threads, settings.temp_folder};
+};
+
+}  // namespace quern

@@ -1,0 +1,62 @@
+#include "local/local_backend.h"
+
+#include <unistd.h>
+
+#include "local/partition_scan.h"
+#include "local/text_scan.h"
+
+namespace quern {
+namespace {
+
+class LocalBackend : public Backend {
+ public:
+  explicit LocalBackend(LocalContext& context)
+      : context_(context), destination_(context.settings), results_(context.plan.stages.size()) {}
+
+  void run_stage(StageId id, bool next_round) override {
+    const Stage& stage = context_.plan.stages[id];
+    auto result = std::make_unique<Shuffle>(stage.spec, context_.workspace);
+    uint64_t unit = 0;
+    for (const Feed& feed : feeds_of(stage, next_round)) {
+      unit = feed.text ? scan_text(context_, feed, *result, unit)
+                       : scan_partitions(context_, feed, inputs_of(feed), *result, unit);
+    }
+    result->finish(context_.workspace.budget.workers());
+    results_[id] = std::move(result);
+  }
+
+  void discard(StageId id) override { results_[id].reset(); }
+
+  RunReport write_output() override {
+    if (context_.settings.output.empty() && isatty(STDOUT_FILENO) != 0) context_.progress.hide();
+    const uint64_t rows =
+        write_partitions(context_, inputs_of(context_.plan.output.value().feed), destination_);
+    destination_.commit();
+    return {.rows = rows,
+            .spilled_bytes = context_.workspace.spilled_bytes,
+            .where = format_count(context_.workspace.budget.workers(), "thread")};
+  }
+
+ private:
+  std::vector<const Shuffle*> inputs_of(const Feed& feed) const {
+    std::vector<const Shuffle*> inputs;
+    inputs.reserve(feed.inputs.size());
+    for (const StageId input : feed.inputs) inputs.push_back(results_[input].get());
+    return inputs;
+  }
+
+  LocalContext& context_;
+  Destination destination_;
+  std::vector<std::unique_ptr<Shuffle>> results_;
+};
+
+}  // namespace
+
+RunReport run_locally(const Plan& plan, const Settings& settings, const BadRecords& bad_records,
+                      Progress& progress) {
+  LocalContext context{plan, settings, bad_records, progress};
+  LocalBackend backend(context);
+  return run_plan(plan, backend);
+}
+
+}  // namespace quern

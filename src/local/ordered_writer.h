@@ -1,0 +1,45 @@
+#pragma once
+
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "plan/destination.h"
+
+namespace quern {
+
+// Lets threads format partitions side by side, and writes them in order. Text that is early is
+// held, up to a limit, after which its thread waits. Thread-safe; a partition has one thread.
+class OrderedWriter {
+ public:
+  OrderedWriter(Destination& destination, size_t most_held)
+      : destination_(destination), most_held_(most_held) {}
+
+  void write(size_t partition, Str text);
+  void finish(size_t partition);
+
+  // The partition has failed, so no later one will get its turn: their text is dropped.
+  void abandon_after(size_t partition);
+
+ private:
+  struct Held {
+    std::vector<std::string> pieces;
+    bool finished = false;
+  };
+
+  // Requires the turn, which is what makes it safe to unlock meanwhile.
+  void write_held(std::unique_lock<std::mutex>& lock);
+
+  Destination& destination_;
+  size_t most_held_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  size_t turn_ = 0;
+  size_t last_wanted_ = SIZE_MAX;
+  std::map<size_t, Held> held_;
+  size_t held_bytes_ = 0;
+};
+
+}  // namespace quern

@@ -1,0 +1,100 @@
+#include "local/partition_scan.h"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+
+#include "base/parallel.h"
+#include "local/ordered_writer.h"
+#include "local/work_queue.h"
+#include "plan/pipeline.h"
+#include "plan/row_format.h"
+#include "shuffle/collector.h"
+
+namespace quern {
+namespace {
+
+struct PartitionQueue {
+  PartitionQueue(LocalContext& context, const Feed& feed, std::span<const Shuffle* const> inputs,
+                 std::string activity)
+      : partitions(feed.limit > 0 ? std::vector<Partition>(1)
+                                  : make_partitions(inputs, context.workspace.budget.workers())),
+        threads(std::min<size_t>(context.workspace.budget.workers(), partitions.size())),
+        queue(sizes(), 0, threads) {
+    const std::vector<uint64_t> all = sizes();
+    context.progress.begin(std::move(activity), std::reduce(all.begin(), all.end()));
+  }
+
+  std::vector<uint64_t> sizes() const {
+    std::vector<uint64_t> bytes(partitions.size());
+    std::ranges::transform(partitions, bytes.begin(), &Partition::bytes);
+    return bytes;
+  }
+
+  std::vector<Partition> partitions;
+  size_t threads;
+  WorkQueue queue;
+};
+
+}  // namespace
+
+uint64_t scan_partitions(LocalContext& context, const Feed& feed,
+                         std::span<const Shuffle* const> inputs, Shuffle& target,
+                         uint64_t first_unit) {
+  PartitionQueue work(context, feed, inputs, "reducing");
+  run_in_parallel(work.threads, [&] {
+    size_t at = 0;
+    try {
+      Collector collector(target, context.workspace.budget.collect_bytes());
+      Pipeline pipeline(feed, collector);
+      for (auto claim = work.queue.claim(false); !claim.empty();
+           claim = work.queue.claim(collector.wants_long_stretches())) {
+        for (at = claim.begin; at < claim.end; ++at) {
+          if (work.queue.failed_before({at})) return;
+          collector.enter({first_unit + at}, {first_unit + at + 1});
+          pipeline.read(inputs, work.partitions[at]);
+          context.progress.advance(work.partitions[at].bytes);
+        }
+      }
+      collector.finish();
+    } catch (...) {
+      work.queue.fail({at});
+    }
+  });
+  work.queue.rethrow_failure();
+  return first_unit + work.partitions.size();
+}
+
+uint64_t write_partitions(LocalContext& context, std::span<const Shuffle* const> inputs,
+                          Destination& destination) {
+  const Output& output = context.plan.output.value();
+  PartitionQueue work(context, output.feed, inputs, "writing");
+  destination.expect(work.sizes());
+  OrderedWriter writer(destination, context.workspace.budget.collect_bytes() / 2 * work.threads);
+  std::atomic<uint64_t> rows{0};
+  run_in_parallel(work.threads, [&] {
+    size_t at = 0;
+    try {
+      const auto formatter = make_row_formatter(context.settings.format, context.plan,
+                                                [&](Str text) { writer.write(at, text); });
+      const auto cells = output.table.rows(*formatter);
+      Pipeline pipeline(output.feed, *cells);
+      for (auto claim = work.queue.claim(false); !claim.empty(); claim = work.queue.claim(false)) {
+        for (at = claim.begin; at < claim.end; ++at) {
+          pipeline.read(inputs, work.partitions[at]);
+          cells->flush();
+          rows += formatter->flush();
+          writer.finish(at);
+          context.progress.advance(work.partitions[at].bytes);
+        }
+      }
+    } catch (...) {
+      work.queue.fail({at});
+      writer.abandon_after(at);
+    }
+  });
+  work.queue.rethrow_failure();
+  return rows;
+}
+
+}  // namespace quern

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "plan/plan.h"
+
+namespace quern {
+
+// What a run did, for the summary.
+struct RunReport {
+  uint64_t rows = 0;
+  uint64_t rounds = 0;
+  uint64_t spilled_bytes = 0;
+  std::string where;  // "2 threads"
+};
+
+// Runs single stages, and keeps their results. The inputs of the feeds are there when it is called.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // Runs the stage's own feeds, or those of its loop. The result replaces any earlier one.
+  virtual void run_stage(StageId stage, bool next_round) = 0;
+  virtual void discard(StageId stage) = 0;
+  virtual RunReport write_output() = 0;
+};
+
+// Runs the stages that the output needs, loops included, and discards each result once its last
+// reader is done.
+RunReport run_plan(const Plan& plan, Backend& backend);
+
+inline const std::vector<Feed>& feeds_of(const Stage& stage, bool next_round) {
+  return next_round && stage.loop ? stage.loop->feeds : stage.feeds;
+}
+
+}  // namespace quern

@@ -1,0 +1,104 @@
+#include <quern/detail/flow.h>
+
+#include "base/fail.h"
+#include "plan/plan.h"
+
+namespace quern::detail {
+namespace {
+
+StageId add_stage(Plan& plan, const std::vector<Feed>& feeds, ShuffleSpec spec) {
+  plan.stages.push_back({feeds, std::move(spec)});
+  return plan.stages.size() - 1;
+}
+
+}  // namespace
+
+Flow::Flow(Plan& plan, Feed feed, Facts facts)
+    : plan_(&plan), feeds_{std::move(feed)}, facts_(facts) {}
+
+Flow Flow::read_back(StageId stage, bool order_is_moot) const {
+  return {*plan_,
+          {.inputs = {stage}},
+          {.ordered = true, .order_is_moot = order_is_moot, .one_per_input = true}};
+}
+
+Flow Flow::then(const Factory<RecordOperator>& step, Facts kept) const {
+  Flow next = *this;
+  for (Feed& feed : next.feeds_) feed.steps.push_back(step);
+  next.facts_ = {facts_.ordered && kept.ordered, facts_.order_is_moot && kept.order_is_moot,
+                 facts_.one_per_input && kept.one_per_input};
+  return next;
+}
+
+Flow Flow::with_moot_order() const {
+  Flow next = *this;
+  next.facts_.order_is_moot = true;
+  return next;
+}
+
+Flow Flow::concat(const Flow& other) const {
+  Flow both = *this;
+  both.feeds_.insert(both.feeds_.end(), other.feeds_.begin(), other.feeds_.end());
+  both.facts_ = {};
+  return both;
+}
+
+Flow Flow::combined(std::shared_ptr<const Combiner> combiner) const {
+  const bool order_matters = !combiner->traits.commutative && !facts_.order_is_moot;
+  return read_back(
+      add_stage(*plan_, feeds_, {.combiner = std::move(combiner), .order_matters = order_matters}),
+      true);
+}
+
+Flow Flow::grouped() const {
+  return read_back(
+      add_stage(*plan_, feeds_, {.packs_values = true, .order_matters = !facts_.order_is_moot}),
+      false);
+}
+
+Flow Flow::sorted() const {
+  return read_back(add_stage(*plan_, feeds_, {.order_matters = !facts_.order_is_moot}),
+                   facts_.order_is_moot);
+}
+
+Flow Flow::in_input_order() const {
+  return read_back(add_stage(*plan_, feeds_, {.arrangement = Arrangement::as_emitted}),
+                   facts_.order_is_moot);
+}
+
+Flow Flow::top(uint64_t count) const {
+  Flow first = facts_.ordered ? *this : sorted();
+  if (count == 0) return first;
+  if (!first.facts_.one_per_input) first = first.in_input_order();
+  uint64_t& limit = first.feeds_.front().limit;
+  if (limit == 0 || count < limit) limit = count;
+  return first;
+}
+
+Flow Flow::iterated(const Until& until, const std::function<Flow(const Flow&)>& round) const {
+  if (!until.unchanged && until.rounds == 0) {
+    fail("iterate() would never end: give it a counter or a number of rounds");
+  }
+  const StageId looping = add_stage(*plan_, feeds_, {});
+  Flow state = read_back(looping, false);
+  const Flow next = round(state);
+  plan_->stages[looping].loop = {until, next.feeds_, plan_->stages.size()};
+  return state;
+}
+
+Flow Flow::reduced(std::span<const Flow> inputs, Factory<GroupOperator> reduce, bool keeps_keys) {
+  Feed feed{.reduce = std::move(reduce)};
+  for (const Flow& input : inputs) feed.inputs.push_back(input.feeds_.front().inputs.front());
+  return {*inputs.front().plan_,
+          std::move(feed),
+          {.ordered = keeps_keys,
+           .order_is_moot = keeps_keys,
+           .one_per_input = keeps_keys && inputs.size() == 1}};
+}
+
+void Flow::write(Table table) const {
+  if (plan_->output) fail("a job has one result, but write() was called twice");
+  plan_->output = {top(plan_->top).feeds_.front(), std::move(table)};
+}
+
+}  // namespace quern::detail

@@ -1,0 +1,45 @@
+#include "plan/pipeline.h"
+
+#include "shuffle/cursors.h"
+
+namespace quern {
+
+Pipeline::Pipeline(const Feed& feed, Sink& sink)
+    : feed_(feed), steps_(feed.steps.size()), first_step_(&sink) {
+  for (size_t i = steps_.size(); i-- > 0;) {
+    steps_[i] = feed.steps[i](*first_step_);
+    first_step_ = steps_[i].get();
+  }
+  if (feed.map) map_ = feed.map(*first_step_);
+  if (feed.reduce) reduce_ = feed.reduce(*first_step_);
+}
+
+void Pipeline::map(Text text, Str carried) {
+  map_->run(text, carried);
+  map_->flush();
+  flush_steps();
+}
+
+void Pipeline::read(std::span<const Shuffle* const> inputs, const Partition& partition) {
+  std::vector<std::unique_ptr<Cursor>> cursors;
+  for (const Shuffle* input : inputs) {
+    auto cursor = input->open(partition);
+    if (feed_.limit > 0) {
+      cursor = take_first(std::move(cursor), feed_.limit, input->spec().packs_values);
+    }
+    cursors.push_back(std::move(cursor));
+  }
+  if (reduce_) {
+    reduce_->run(cursors);
+    reduce_->flush();
+  } else {
+    push_all(*cursors.front(), *first_step_);
+  }
+  flush_steps();
+}
+
+void Pipeline::flush_steps() {
+  for (const auto& step : steps_) step->flush();
+}
+
+}  // namespace quern

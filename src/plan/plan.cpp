@@ -1,0 +1,96 @@
+#include "plan/plan.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/fail.h"
+
+namespace quern {
+namespace {
+
+// Whether `stage` was added by a loop's round and depends on the looping stage.
+bool runs_in_loop(const Plan& plan, StageId stage) {
+  for (StageId looping = 0; looping < stage; ++looping) {
+    if (!plan.stages[looping].loop) continue;
+    if (std::ranges::count(stages_of_round(plan, looping), stage) > 0) return true;
+  }
+  return false;
+}
+
+void refuse_rereading_pipes(const Plan& plan, const std::vector<FeedUse>& uses) {
+  std::set<std::string> pipes;
+  for (const FeedUse& use : uses) {
+    const auto& text = use.feed->text;
+    if (!text) continue;
+    for (uint32_t i = text->first_document; i < text->end_document; ++i) {
+      const InputFile& input = plan.documents[i];
+      if (!input.is_pipe || input.path == "/dev/null") continue;
+      if (use.repeats || !pipes.insert(input.path).second) {
+        fail<UsageError>("{} can be read only once, but is needed again; save it to a file first",
+                         input.label());
+      }
+    }
+  }
+}
+
+void relax_shuffle(Plan& plan, StageId id, const std::vector<FeedUse>& uses) {
+  std::vector<const FeedUse*> readers;
+  for (const FeedUse& use : uses) {
+    if (std::ranges::count(use.feed->inputs, id) > 0) readers.push_back(&use);
+  }
+  ShuffleSpec& spec = plan.stages[id].spec;
+  const bool needs_order = std::ranges::any_of(readers, [&](const FeedUse* reader) {
+    return !reader->fills || reader->feed->limit > 0 ||
+           plan.stages[*reader->fills].spec.order_matters;
+  });
+  if (!needs_order && spec.combiner && spec.combiner->traits.state_size > 0) {
+    spec.arrangement = Arrangement::by_hash;
+  }
+  if (readers.size() == 1) spec.keys_needed = readers[0]->feed->limit;
+}
+
+}  // namespace
+
+std::vector<StageId> stages_of_round(const Plan& plan, StageId looping) {
+  std::vector<StageId> dependent{looping};
+  const auto depends = [&](const Feed& feed) {
+    return std::ranges::find_first_of(feed.inputs, dependent) != feed.inputs.end();
+  };
+  // A stage of an inner loop's round can make that loop depend, so go on until nothing is added.
+  for (size_t known = 0; std::exchange(known, dependent.size()) != dependent.size();) {
+    for (StageId id = looping + 1; id < plan.stages[looping].loop->end; ++id) {
+      const Stage& stage = plan.stages[id];
+      if (std::ranges::count(dependent, id) > 0) continue;
+      if (std::ranges::any_of(stage.feeds, depends) ||
+          (stage.loop && std::ranges::any_of(stage.loop->feeds, depends))) {
+        dependent.push_back(id);
+      }
+    }
+  }
+  return {dependent.begin() + 1, dependent.end()};
+}
+
+std::vector<FeedUse> feeds_in_use(const Plan& plan) {
+  std::vector<FeedUse> uses{{&plan.output->feed, std::nullopt, false}};
+  std::set<StageId> seen;
+  for (size_t i = 0; i < uses.size(); ++i) {
+    for (const StageId id : uses[i].feed->inputs) {
+      if (!seen.insert(id).second) continue;
+      const Stage& stage = plan.stages[id];
+      const bool repeats = runs_in_loop(plan, id);
+      for (const Feed& feed : stage.feeds) uses.push_back({&feed, id, repeats});
+      if (!stage.loop) continue;
+      for (const Feed& feed : stage.loop->feeds) uses.push_back({&feed, id, true});
+    }
+  }
+  return uses;
+}
+
+void finish_plan(Plan& plan) {
+  if (!plan.output) fail("the job has no result: end its chain of calls with write()");
+  const std::vector<FeedUse> uses = feeds_in_use(plan);
+  refuse_rereading_pipes(plan, uses);
+  for (StageId id = 0; id < plan.stages.size(); ++id) relax_shuffle(plan, id, uses);
+}
+
+}  // namespace quern

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <quern/detail/flow.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/input_files.h"
+#include "shuffle/spec.h"
+
+namespace quern {
+
+using detail::Feed;
+using detail::StageId;
+
+// After its feeds have run, a stage with a loop is replaced, round after round, by what `feeds`
+// make of it.
+struct Loop {
+  Until until;
+  std::vector<Feed> feeds;
+  StageId end = 0;  // the stages after the looping one, up to this, were added by the round
+};
+
+// Feeds, and the shuffle that they fill.
+struct Stage {
+  std::vector<Feed> feeds;
+  ShuffleSpec spec;
+  std::optional<Loop> loop;
+};
+
+struct Output {
+  Feed feed;  // reads one stage, or the groups of several, in order
+  detail::Table table;
+};
+
+// All that a job does. It depends on the command line and the list of files alone, so another
+// process that runs the job function gets the same plan, with the same numbers for its stages.
+struct Plan {
+  std::vector<InputFile> documents;
+  std::vector<Stage> stages;  // the feeds of a stage read only earlier ones
+  std::optional<Output> output;
+  uint64_t top = 0;
+  std::map<std::string, Counter> counters;
+};
+
+// The stages that have to run anew in each round of a stage's loop.
+std::vector<StageId> stages_of_round(const Plan& plan, StageId looping);
+
+// A feed that will run, and where it stands.
+struct FeedUse {
+  const Feed* feed;
+  std::optional<StageId> fills;  // none for the output
+  bool repeats;                  // may run in every round of a loop
+};
+
+// The feeds that the output depends on.
+std::vector<FeedUse> feeds_in_use(const Plan& plan);
+
+// Checks a plan that the job function has finished, and relaxes each shuffle as far as its readers
+// allow.
+void finish_plan(Plan& plan);
+
+}  // namespace quern

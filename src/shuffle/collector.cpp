@@ -1,0 +1,113 @@
+#include "shuffle/collector.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace quern {
+namespace {
+
+// More memory than this gains nothing: cache misses cost what the longer runs save.
+constexpr size_t kLargestAggregator = 128 * kMiB;
+constexpr size_t kLargestSortBuffer = 128 * kMiB;
+constexpr size_t kLargestBucketBuffer = 32 * kMiB;
+
+// Aggregating stops where most keys are new, and is tried again after this many times as many
+// records as the attempt took.
+constexpr int64_t kBypassFactor = 32;
+constexpr size_t kKeysForEarlyVerdict = 64 * 1024;
+
+std::unique_ptr<Aggregator> make_aggregator(const ShuffleSpec& spec) {
+  if (spec.combiner && spec.combiner->traits.state_size > 0) {
+    return make_combine_table(*spec.combiner);
+  }
+  return spec.combiner || spec.packs_values ? make_group_table(spec.combiner.get()) : nullptr;
+}
+
+// Depends on the budget alone, since all collectors of a shuffle must agree.
+size_t bucket_count(const MemoryBudget& budget) {
+  return std::clamp<size_t>(std::bit_floor(budget.collect_bytes() / (32 * kKiB)), 16, 1024);
+}
+
+}  // namespace
+
+Collector::Collector(Shuffle& shuffle, size_t memory)
+    : shuffle_(shuffle),
+      aggregator_limit_(std::min(memory / 3 * 2, kLargestAggregator)),
+      aggregator_(make_aggregator(shuffle.spec())),
+      buffer_(shuffle.spec(), bucket_count(shuffle.workspace().budget)),
+      most_buffered_(SIZE_MAX) {
+  const ShuffleSpec& spec = shuffle.spec();
+  buffer_limit_ =
+      std::min(aggregator_ ? memory / 3 : memory,
+               spec.arrangement == Arrangement::by_key ? kLargestSortBuffer : kLargestBucketBuffer);
+  // An early run tells the buffer which keys it can drop from then on.
+  if (spec.keys_needed > 0 && spec.keys_needed < buffer_limit_) {
+    most_buffered_ = 2 * spec.keys_needed + 16 * kBatchSize;
+  }
+}
+
+void Collector::enter(Position begin, Position end) {
+  if (begin != run_end_ && shuffle_.spec().order_matters) {
+    flush();
+    run_begin_ = begin;
+    records_in_stretch_ = 0;
+  }
+  run_end_ = end;
+}
+
+bool Collector::wants_long_stretches() const {
+  return shuffle_.spec().order_matters && records_in_stretch_ > 16 * kBatchSize;
+}
+
+void Collector::push(Batch batch) {
+  records_in_stretch_ += batch.size();
+  if (aggregator_ && left_to_bypass_ <= 0) {
+    aggregate(batch);
+  } else {
+    left_to_bypass_ -= std::ssize(batch);
+    store(batch);
+  }
+}
+
+void Collector::aggregate(Batch batch) {
+  aggregator_->push(batch);
+  aggregated_ += batch.size();
+  const size_t keys = aggregator_->keys();
+  const bool full = aggregator_->footprint() > aggregator_limit_;
+  const bool futile =
+      full ? keys * 2 > aggregated_ : keys > kKeysForEarlyVerdict && keys * 100 > aggregated_ * 99;
+  if (futile) left_to_bypass_ = kBypassFactor * static_cast<int64_t>(aggregated_);
+  if (full || futile) {
+    drain_aggregator();
+    aggregator_ = make_aggregator(shuffle_.spec());  // lets go of the memory
+  }
+}
+
+void Collector::store(Batch batch) {
+  buffer_.push(batch);
+  if (buffer_.records() > most_buffered_) {
+    most_buffered_ *= 2;
+    add_run();
+  } else if (buffer_.footprint() > buffer_limit_) {
+    add_run();
+  }
+}
+
+void Collector::drain_aggregator() {
+  for (Batch batch = aggregator_->next(); !batch.empty(); batch = aggregator_->next()) store(batch);
+  aggregated_ = 0;
+}
+
+void Collector::add_run() {
+  if (buffer_.records() == 0) return;
+  Run run = buffer_.take_run();
+  run.position = run_begin_;
+  shuffle_.add(std::move(run));
+}
+
+void Collector::flush() {
+  if (aggregator_) drain_aggregator();
+  add_run();
+}
+
+}  // namespace quern

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+
+#include "shuffle/aggregator.h"
+#include "shuffle/record_buffer.h"
+#include "shuffle/shuffle.h"
+
+namespace quern {
+
+// The map side of a shuffle, for one thread: aggregates records while that pays, and adds a run
+// whenever its memory is full.
+class Collector : public Sink {
+ public:
+  Collector(Shuffle& shuffle, size_t memory);
+
+  // The records that follow come from `begin` up to `end`. Where order matters, a run holds one
+  // unbroken stretch of input, so that merging runs in order keeps every key's values in order.
+  void enter(Position begin, Position end);
+
+  void push(Batch batch) override;
+
+  void finish() { flush(); }
+
+  // Whether input should come in long stretches, because each break would end a sizeable run.
+  bool wants_long_stretches() const;
+
+ private:
+  void aggregate(Batch batch);
+  void store(Batch batch);
+  void drain_aggregator();
+  void add_run();
+  void flush();
+
+  Shuffle& shuffle_;
+  size_t aggregator_limit_;
+  size_t buffer_limit_;
+  std::unique_ptr<Aggregator> aggregator_;  // may be null
+  RecordBuffer buffer_;
+  size_t most_buffered_;        // records
+  uint64_t aggregated_ = 0;     // records since the aggregator was drained
+  int64_t left_to_bypass_ = 0;  // records that go straight to the buffer
+  uint64_t records_in_stretch_ = 0;
+  Position run_begin_;
+  Position run_end_;
+};
+
+}  // namespace quern

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "shuffle/shuffle.h"
+
+// The ways to read a partition back.
+
+namespace quern {
+
+// The blocks of the partition, run after run.
+std::unique_ptr<Cursor> concatenate_runs(const Shuffle& shuffle, const Partition& partition);
+
+// The records of sorted runs in key order, those of one key in the order of the runs, and combined
+// if the shuffle has a combiner.
+std::unique_ptr<Cursor> merge_runs(const Shuffle& shuffle, std::span<const Run> runs,
+                                   const Partition& partition);
+
+// One record for each key of `sorted`.
+std::unique_ptr<Cursor> combine_neighbours(std::unique_ptr<Cursor> sorted,
+                                           const Combiner& combiner);
+
+// One record for each key of `records`, in no order.
+std::unique_ptr<Cursor> combine_by_hash(std::unique_ptr<Cursor> records, const ShuffleSpec& spec,
+                                        Workspace& workspace);
+
+// The first `limit` records of `records`, or all records of its first `limit` keys.
+std::unique_ptr<Cursor> take_first(std::unique_ptr<Cursor> records, uint64_t limit, bool of_keys);
+
+inline void push_all(Cursor& from, Sink& to) {
+  for (Batch batch = from.next(); !batch.empty(); batch = from.next()) to.push(batch);
+}
+
+}  // namespace quern

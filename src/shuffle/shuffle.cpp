@@ -1,0 +1,122 @@
+#include "shuffle/shuffle.h"
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "shuffle/cursors.h"
+
+namespace quern {
+
+void Shuffle::add(Run run) {
+  if (run.blocks.empty()) return;
+  run.lease = workspace_.budget.try_lease(run.memory.size() + 4 * kKiB);  // whole pages are held
+  if (!run.lease) {
+    spill(run.blocks, run.memory.data());
+    run.memory = {};
+  }
+  const std::lock_guard lock(mutex_);
+  runs_.push_back(std::move(run));
+}
+
+void Shuffle::spill(std::span<Block> blocks, const char* memory) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (!spill_) spill_.emplace(workspace_.temp_folder);
+  }
+  spill_->write(blocks, memory);
+  for (const Block& block : blocks) workspace_.spilled_bytes += block.spilled_size;
+}
+
+void Shuffle::finish(size_t threads) {
+  std::ranges::stable_sort(runs_, {}, &Run::position);
+  if (spec_.arrangement == Arrangement::as_emitted) {
+    uint64_t number = 0;
+    for (Run& run : runs_) {
+      for (Block& block : run.blocks) block.label = number_label(number++);
+    }
+  }
+  if (spec_.arrangement != Arrangement::by_key) return;
+
+  const size_t most_runs = std::max<size_t>(workspace_.budget.read_bytes() / (2 * kBlockSize), 4);
+  while (spill_ && runs_.size() > most_runs) {
+    // Only neighbours are merged, which keeps values in input order, and only as many as must be.
+    const size_t excess = runs_.size() - most_runs;
+    const size_t width = std::clamp(excess / threads + 2, size_t{2}, most_runs);
+    std::vector<Run> merged(std::min((excess + width - 2) / (width - 1), runs_.size() / width));
+    for_each_in_parallel(merged.size(), threads, [&](size_t i) {
+      merged[i] = merge_to_disk(std::span(runs_).subspan(i * width, width));
+    });
+    const auto rest = runs_.begin() + static_cast<ptrdiff_t>(merged.size() * width);
+    std::move(rest, runs_.end(), std::back_inserter(merged));
+    runs_ = std::move(merged);
+  }
+}
+
+Run Shuffle::merge_to_disk(std::span<const Run> runs) {
+  Run merged{.position = runs.front().position};
+  Buffer memory;
+  Block block;
+  const auto end_block = [&] {
+    spill({&block, 1}, memory.data());
+    merged.blocks.push_back(std::exchange(block, {}));
+  };
+  const auto cursor = merge_runs(*this, runs, {});
+  for (Batch batch = cursor->next(); !batch.empty(); batch = cursor->next()) {
+    for (const Record& record : batch) {
+      if (block.size >= kBlockSize) end_block();
+      if (block.size == 0) block.label = key_label(record.key());
+      memory.reserve(block.size + entry_size(record));
+      put_entry(memory.data() + block.size, record);
+      block.size += static_cast<uint32_t>(entry_size(record));
+    }
+  }
+  end_block();
+  return merged;
+}
+
+Str Shuffle::read(const Run& run, const Block& block, Buffer& buffer) const {
+  if (block.spilled_size == 0) return {run.memory.data() + block.offset, block.size};
+  return spill_->read(block, buffer);
+}
+
+std::unique_ptr<Cursor> Shuffle::open(const Partition& partition) const {
+  if (spec_.arrangement == Arrangement::as_emitted) return concatenate_runs(*this, partition);
+  if (spec_.arrangement == Arrangement::by_hash) {
+    return combine_by_hash(concatenate_runs(*this, partition), spec_, workspace_);
+  }
+  return merge_runs(*this, runs_, partition);
+}
+
+std::vector<Partition> make_partitions(std::span<const Shuffle* const> shuffles, size_t threads) {
+  std::vector<const Block*> blocks;
+  uint64_t total = 0;
+  size_t runs_to_merge = 0;
+  for (const Shuffle* shuffle : shuffles) {
+    for (const Run& run : shuffle->runs()) {
+      for (const Block& block : run.blocks) {
+        blocks.push_back(&block);
+        total += block.size;
+      }
+    }
+    if (shuffle->spec().arrangement == Arrangement::by_key) runs_to_merge += shuffle->runs().size();
+  }
+  std::ranges::sort(blocks, {}, &Block::label);
+
+  // Small enough to share out evenly and to stay in the cache, but a merge reads part of a block
+  // in vain at each end of each run.
+  const uint64_t target = std::max<uint64_t>(std::min<uint64_t>(total / (8 * threads), 512 * kKiB),
+                                             4 * runs_to_merge * kBlockSize);
+  const uint64_t smallest = std::min(shuffles[0]->workspace().budget.read_bytes() / 64, 64 * kKiB);
+  std::vector<Partition> partitions(1);
+  for (size_t i = 0; i < blocks.size(); ++i) {
+    if (partitions.back().bytes > std::max(target, smallest) &&
+        blocks[i]->label != blocks[i - 1]->label) {
+      partitions.back().end = blocks[i]->label;
+      partitions.push_back({.begin = blocks[i]->label});
+    }
+    partitions.back().bytes += blocks[i]->size;
+  }
+  return partitions;
+}
+
+}  // namespace quern

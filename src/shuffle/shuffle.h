@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/memory_budget.h"
+#include "shuffle/run.h"
+#include "shuffle/spill_file.h"
+
+namespace quern {
+
+// What all shuffles of a process share.
+struct Workspace {
+  Workspace(size_t memory, unsigned threads, std::string temp)
+      : budget(memory, threads), temp_folder(std::move(temp)) {}
+
+  MemoryBudget budget;
+  std::string temp_folder;
+  std::atomic<uint64_t> spilled_bytes{0};
+};
+
+// The records between two stages, as runs in memory or on disk. Collectors add runs, from any
+// thread; after `finish`, any number of cursors read partitions, from any thread.
+class Shuffle {
+ public:
+  Shuffle(ShuffleSpec spec, Workspace& workspace) : spec_(std::move(spec)), workspace_(workspace) {}
+
+  const ShuffleSpec& spec() const { return spec_; }
+  Workspace& workspace() const { return workspace_; }
+
+  // Runs of one position count in the order in which they are added.
+  void add(Run run);
+
+  // Merges runs, on up to `threads` threads, until a cursor can hold a block of each.
+  void finish(size_t threads);
+
+  std::span<const Run> runs() const { return runs_; }
+
+  // The result lies in the run's memory or in `buffer`.
+  Str read(const Run& run, const Block& block, Buffer& buffer) const;
+
+  // The shuffle must outlive the cursor.
+  std::unique_ptr<Cursor> open(const Partition& partition) const;
+
+ private:
+  void spill(std::span<Block> blocks, const char* memory);
+  Run merge_to_disk(std::span<const Run> runs);
+
+  ShuffleSpec spec_;
+  Workspace& workspace_;
+  std::mutex mutex_;
+  std::vector<Run> runs_;
+  std::optional<SpillFile> spill_;
+};
+
+// Divides the shuffles alike, into partitions that suit `threads` threads. There is at least one.
+std::vector<Partition> make_partitions(std::span<const Shuffle* const> shuffles, size_t threads);
+
+}  // namespace quern
