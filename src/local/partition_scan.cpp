@@ -16,9 +16,10 @@ namespace {
 
 struct PartitionQueue {
   PartitionQueue(LocalContext& context, const Feed& feed, std::span<const Shuffle* const> inputs,
-                 std::string activity)
-      : partitions(feed.limit > 0 ? std::vector<Partition>(1)
-                                  : make_partitions(inputs, context.workspace.budget.workers())),
+                 std::string activity, size_t parts = 1)
+      : partitions(feed.limit > 0
+                       ? std::vector<Partition>(1)
+                       : make_partitions(inputs, context.workspace.budget.workers(), parts)),
         threads(std::min<size_t>(context.workspace.budget.workers(), partitions.size())),
         queue(sizes(), 0, threads) {
     const std::vector<uint64_t> all = sizes();
@@ -68,7 +69,7 @@ uint64_t scan_partitions(LocalContext& context, const Feed& feed,
 uint64_t write_partitions(LocalContext& context, std::span<const Shuffle* const> inputs,
                           Destination& destination) {
   const Output& output = context.plan.output.value();
-  PartitionQueue work(context, output.feed, inputs, "writing");
+  PartitionQueue work(context, output.feed, inputs, "writing", context.settings.parts);
   destination.expect(work.sizes());
   OrderedWriter writer(destination, context.workspace.budget.collect_bytes() / 2 * work.threads);
   std::atomic<uint64_t> rows{0};

@@ -87,7 +87,8 @@ std::unique_ptr<Cursor> Shuffle::open(const Partition& partition) const {
   return merge_runs(*this, runs_, partition);
 }
 
-std::vector<Partition> make_partitions(std::span<const Shuffle* const> shuffles, size_t threads) {
+std::vector<Partition> make_partitions(std::span<const Shuffle* const> shuffles, size_t threads,
+                                       size_t parts) {
   std::vector<const Block*> blocks;
   uint64_t total = 0;
   size_t runs_to_merge = 0;
@@ -104,13 +105,13 @@ std::vector<Partition> make_partitions(std::span<const Shuffle* const> shuffles,
 
   // Small enough to share out evenly and to stay in the cache, but a merge reads part of a block
   // in vain at each end of each run.
-  const uint64_t target = std::max<uint64_t>(std::min<uint64_t>(total / (8 * threads), 512 * kKiB),
-                                             4 * runs_to_merge * kBlockSize);
-  const uint64_t smallest = std::min(shuffles[0]->workspace().budget.read_bytes() / 64, 64 * kKiB);
+  uint64_t target = std::max<uint64_t>(
+      {std::min<uint64_t>(total / (8 * threads), 512 * kKiB), 4 * runs_to_merge * kBlockSize,
+       std::min(shuffles[0]->workspace().budget.read_bytes() / 64, 64 * kKiB)});
+  if (parts > 1) target = std::min(target, total / (8 * parts));
   std::vector<Partition> partitions(1);
   for (size_t i = 0; i < blocks.size(); ++i) {
-    if (partitions.back().bytes > std::max(target, smallest) &&
-        blocks[i]->label != blocks[i - 1]->label) {
+    if (partitions.back().bytes > target && blocks[i]->label != blocks[i - 1]->label) {
       partitions.back().end = blocks[i]->label;
       partitions.push_back({.begin = blocks[i]->label});
     }

@@ -56,7 +56,9 @@ class Shuffle {
   std::optional<SpillFile> spill_;
 };
 
-// Divides the shuffles alike, into partitions that suit `threads` threads. There is at least one.
-std::vector<Partition> make_partitions(std::span<const Shuffle* const> shuffles, size_t threads);
+// Divides the shuffles alike, into partitions that suit `threads` threads. There is at least one,
+// and as far as the blocks allow, enough to fill `parts` files evenly.
+std::vector<Partition> make_partitions(std::span<const Shuffle* const> shuffles, size_t threads,
+                                       size_t parts = 1);
 
 }  // namespace quern

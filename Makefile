@@ -1,0 +1,42 @@
+# A front for CMake. `make help` lists the targets.
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+# Public test files that are too large or not ours to ship. Tests that need them skip without them.
+export QUERN_TEST_DATA ?= $(abspath ../shared/data)
+
+configure = cmake -S . -B $(BUILD) -G Ninja -DQUERN_TESTS=$(1) $(CMAKE_FLAGS) >/dev/null
+
+.PHONY: all demo test test-full lint bench clean help
+
+all: ## build build/quern and the examples
+	@scripts/install-packages build
+	$(call configure,OFF)
+	cmake --build $(BUILD) -j $(JOBS)
+
+demo: all ## run a few jobs on text that is at hand
+	@scripts/demo $(BUILD)/quern
+
+test: ## build and run the tests
+	@scripts/install-packages build test
+	$(call configure,ON)
+	cmake --build $(BUILD) -j $(JOBS)
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+
+test-full: test ## also run the slow checks, on large inputs
+	tests/large_inputs.sh $(BUILD)
+
+lint: ## check the format and run the linters
+	@scripts/install-packages build test lint
+	$(call configure,ON)
+	scripts/lint $(BUILD)
+
+bench: all ## time quern beside its peers; BENCH_FLAGS=--help lists the options
+	@scripts/install-packages bench
+	bench/run --quern-build $(BUILD) $(BENCH_FLAGS)
+
+clean: ## remove all that was built or downloaded
+	rm -rf $(BUILD)
+
+help:
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14

@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
+add_executable(quern_tests ${sources})
+target_include_directories(quern_tests PRIVATE .)
+target_link_libraries(quern_tests PRIVATE quern_api quern_jobs GTest::gmock_main rapidcheck)
+target_compile_definitions(quern_tests PRIVATE QUERN_BUILD_DIR="${PROJECT_BINARY_DIR}"
+                                               QUERN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Test code is compiled often and spends its time in the library.
+target_compile_options(quern_tests PRIVATE -O0)
+add_dependencies(quern_tests quern word_count)
+
+gtest_discover_tests(quern_tests PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)

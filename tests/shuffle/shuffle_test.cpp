@@ -1,0 +1,139 @@
+// The shuffle alone, against a std::map, with inputs large enough to reach its every mode.
+
+#include "shuffle/shuffle.h"
+
+#include <gtest/gtest.h>
+#include <quern/combiners.h>
+#include <quern/emitter.h>
+#include <unistd.h>
+
+#include <map>
+#include <numeric>
+#include <random>
+
+#include "shuffle/collector.h"
+#include "support/scratch.h"
+
+namespace quern {
+namespace {
+
+using Input = std::vector<std::pair<std::string, uint64_t>>;
+using Grouped = std::vector<std::pair<std::string, std::vector<uint64_t>>>;
+
+// Stretches of distinct keys, of a few keys and of one, some with long common prefixes.
+Input make_input(size_t stretch) {
+  std::mt19937 random(3);
+  Input input;
+  for (const size_t keys : {size_t{1} << 30, size_t{500}, size_t{1}, stretch / 2}) {
+    for (size_t i = 0; i < stretch; ++i) {
+      const size_t key = random() % keys;
+      const size_t prefix = key % 64 == 1 ? 150 : key % 4 * 6;
+      input.emplace_back(std::string(prefix, '\0') + (key == 2 ? "" : std::to_string(key)),
+                         input.size());
+    }
+  }
+  return input;
+}
+
+Grouped model_of(const Input& input) {
+  std::map<std::string, std::vector<uint64_t>> groups;
+  for (const auto& [key, value] : input) groups[key].push_back(value);
+  return {groups.begin(), groups.end()};
+}
+
+// Two collectors take turns at the input, as two threads would.
+void fill(Shuffle& shuffle, const Input& input) {
+  const size_t memory = shuffle.workspace().budget.collect_bytes();
+  std::array collectors{Collector(shuffle, memory), Collector(shuffle, memory)};
+  const size_t unit_size = input.size() / 3 + 1;
+  for (size_t unit = 0; unit * unit_size < input.size(); ++unit) {
+    collectors[unit % 2].enter({unit}, {unit + 1});
+    detail::BatchWriter writer(collectors[unit % 2]);
+    Emitter<Str, uint64_t> emit(writer);
+    for (size_t i = unit * unit_size; i < std::min(input.size(), (unit + 1) * unit_size); ++i) {
+      emit(input[i].first, input[i].second);
+    }
+    writer.flush();
+  }
+  for (Collector& collector : collectors) collector.finish();
+  shuffle.finish(2);
+}
+
+Grouped read_back(const Shuffle& shuffle) {
+  Grouped groups;
+  for (const Partition& partition : make_partitions(std::array{&shuffle}, 4)) {
+    const auto cursor = shuffle.open(partition);
+    const size_t first = groups.size();
+    for (Batch batch = cursor->next(); !batch.empty(); batch = cursor->next()) {
+      for (const Record& record : batch) {
+        if (groups.size() == first || groups.back().first != record.key()) {
+          groups.emplace_back(record.key(), std::vector<uint64_t>());
+        }
+        for (auto values = detail::reader_of(record.value()); values.in != values.end;) {
+          groups.back().second.push_back(values.number());
+        }
+      }
+    }
+  }
+  return groups;
+}
+
+template <typename Function>
+std::shared_ptr<const Combiner> combiner_of(Function function) {
+  return std::make_shared<detail::TypedCombiner<uint64_t, Function>>(function);
+}
+
+class ShuffleModel : public ::testing::TestWithParam<size_t> {
+ protected:
+  Grouped shuffled(const ShuffleSpec& spec) {
+    Shuffle shuffle(spec, workspace);
+    fill(shuffle, input);
+    EXPECT_EQ(workspace.spilled_bytes > 0, GetParam() == kMiB);
+    return read_back(shuffle);
+  }
+
+  test::Scratch scratch;
+  Workspace workspace{GetParam(), 2, "."};
+  Input input = make_input(70'000);
+  Grouped expected = model_of(input);
+};
+
+TEST_P(ShuffleModel, SortsStably) { EXPECT_TRUE(shuffled({}) == expected); }
+
+TEST_P(ShuffleModel, PacksValuesInInputOrder) {
+  EXPECT_TRUE(shuffled({.packs_values = true}) == expected);
+}
+
+TEST_P(ShuffleModel, CombinesInKeyOrder) {
+  for (auto& [key, values] : expected) values = {std::reduce(values.begin(), values.end())};
+  EXPECT_TRUE(shuffled({.combiner = combiner_of(Sum{}), .order_matters = false}) == expected);
+}
+
+TEST_P(ShuffleModel, CombinesByHashInInputOrder) {
+  for (auto& [key, values] : expected) values = {values.back()};
+  const auto last = [](uint64_t /*earlier*/, uint64_t later) { return later; };
+  Grouped found = shuffled({.arrangement = Arrangement::by_hash, .combiner = combiner_of(last)});
+  std::ranges::sort(found);
+  EXPECT_TRUE(found == expected);
+}
+
+INSTANTIATE_TEST_SUITE_P(Budget, ShuffleModel, ::testing::Values(kMiB, kGiB));
+
+TEST(SpillFile, NoticesDamage) {
+  const test::Scratch scratch;
+  const int descriptor = dup(0);  // the number that the spill file is about to get
+  close(descriptor);
+  SpillFile file(".");
+  const std::string bytes = "some bytes to keep";
+  Block block{.size = static_cast<uint32_t>(bytes.size())};
+  file.write({&block, 1}, bytes.data());
+  Buffer buffer;
+  EXPECT_EQ(file.read(block, buffer), bytes);
+  EXPECT_TRUE(test::names_in(".").empty());
+
+  ASSERT_EQ(pwrite(descriptor, "?", 1, block.spilled_size - 1), 1);
+  EXPECT_THROW(file.read(block, buffer), Error);
+}
+
+}  // namespace
+}  // namespace quern
