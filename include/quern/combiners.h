@@ -60,6 +60,9 @@ struct First {
 
 namespace detail {
 
+template <typename Function>
+concept Commutative = Function::kCommutative;
+
 template <typename V, typename Function>
 class TypedCombiner : public Combiner {
   static_assert(!kBorrows<V>, "a combined value outlives its record: use std::string, not Str");
@@ -69,36 +72,43 @@ class TypedCombiner : public Combiner {
   explicit TypedCombiner(Function function)
       : Combiner({.state_size = kFitsSlot ? sizeof(V) : 0,
                   .max_encoded_size = Codec<V>::bound(V{}),
-                  .commutative = requires { requires Function::kCommutative;
-}
-}  // namespace detail
-),
+                  .commutative = Commutative<Function>}  // namespace detail
+                 ),
         function_(std::move(function)) {}
 
-void update(Batch batch, char* const* states, const bool* fresh) const override {
-  if constexpr (kFitsSlot) {
-    for (size_t i = 0; i < batch.size(); ++i) {
-      V& state = *reinterpret_cast<V*>(states[i]);
-      const V value = decode_value<V>(batch[i].value());
-      // Zero is where a sum starts anyway, which saves a branch that is hard to predict.
-      state = !std::is_same_v<Function, Sum> && fresh[i] ? value : V(function_(state, value));
+  void update(Batch batch, char* const* states, const bool* fresh) const override {
+    if constexpr (kFitsSlot) {
+      for (size_t i = 0; i < batch.size(); ++i) {
+        V& state = *reinterpret_cast<V*>(states[i]);
+        const V value = decode_value<V>(batch[i].value());
+        // Zero is where a sum starts anyway, which saves a branch that is hard to predict.
+        state = !std::is_same_v<Function, Sum> && fresh[i] ? value : V(function_(state, value));
+      }
     }
   }
-}
 
-char* encode_state(char* out, const char* state) const override {
-  return Codec<V>::template put<Form::value>(out, *reinterpret_cast<const V*>(state));
-}
+  void encode_states(std::span<Record> records, const char* const* states,
+                     char* bytes) const override {
+    if constexpr (kFitsSlot) {
+      for (Record& record : records) {
+        char* const value = bytes + record.key_size;
+        const V& state = *reinterpret_cast<const V*>(*states++);
+        record.data = std::exchange(bytes, value + Codec<V>::bound(state));
+        record.value_size =
+            static_cast<uint32_t>(Codec<V>::template put<Form::value>(value, state) - value);
+      }
+    }
+  }
 
-void fold(PaddedStr values, std::string& result) const override {
-  Reader reader = reader_of(values);
-  V total = take_value<V>(reader);
-  while (reader.in != reader.end) total = function_(std::move(total), take_value<V>(reader));
-  encode_value(total, result);
-}
+  void fold(PaddedStr values, std::string& result) const override {
+    Reader reader = reader_of(values);
+    V total = take_value<V>(reader);
+    while (reader.in != reader.end) total = function_(std::move(total), take_value<V>(reader));
+    encode_value(total, result);
+  }
 
-private:
-Function function_;
+ private:
+  Function function_;
 };  // namespace quern
 
 }  // namespace detail

@@ -13,20 +13,21 @@ class Emitter {
   using Form = detail::Form;
 
  public:
-  explicit Emitter(detail::BatchWriter& writer) : writer_(writer) {}
+  explicit Emitter(detail::BatchWriter& writer) : writer_(writer), tip_(writer.tip) {}
   Emitter(const Emitter&) = delete;
+  ~Emitter() { writer_.tip = tip_; }
 
-  void operator()(Argument<K> key, Argument<V> value) {
+  [[gnu::always_inline]] void operator()(Argument<K> key, Argument<V> value) {
     using Codec = detail::Codec<K>;
-    char* const begin = writer_.reserve(Codec::bound(key) + detail::Codec<V>::bound(value));
-    finish(begin, Codec::template put<Form::last_key>(begin, key), value);
+    writer_.reserve(tip_, Codec::bound(key) + detail::Codec<V>::bound(value));
+    finish(Codec::template put<Form::last_key>(tip_.bytes, key), value);
   }
 
-  void operator()(PaddedStr key, Argument<V> value)
+  [[gnu::always_inline]] void operator()(PaddedStr key, Argument<V> value)
     requires detail::String<K>
   {
-    char* const begin = writer_.reserve(key.size() + detail::Codec<V>::bound(value));
-    finish(begin, detail::put_bytes(begin, key), value);
+    writer_.reserve(tip_, key.size() + detail::Codec<V>::bound(value));
+    finish(detail::put_bytes(tip_.bytes, key), value);
   }
 
   template <typename Key = K>
@@ -37,11 +38,12 @@ class Emitter {
   }
 
  private:
-  void finish(char* begin, char* key_end, Argument<V> value) {
-    writer_.commit(begin, key_end, detail::Codec<V>::template put<Form::value>(key_end, value));
+  [[gnu::always_inline]] void finish(char* key_end, Argument<V> value) {
+    writer_.commit(tip_, key_end, detail::Codec<V>::template put<Form::value>(key_end, value));
   }
 
   detail::BatchWriter& writer_;
+  detail::BatchWriter::Tip tip_;
 };
 
 }  // namespace quern

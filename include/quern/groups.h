@@ -76,6 +76,7 @@ class Groups {
                   "give a name for each column of the key, and one for the list");
     inputs_.front().write({.columns = {std::string(columns)...},
                            .key_columns = detail::kColumns<K>,
+                           .drops_repeats = drop_repeats,
                            .rows = [drop_repeats](auto& row) {
                              return std::make_unique<detail::ListRows<K, Vs...>>(row, drop_repeats);
                            }});

@@ -20,7 +20,7 @@ class GroupReader {
   }
 
   // `key` must outlive the group.
-  void begin_group(Str key) { key_ = key; }
+  void begin_group(PaddedStr key) { key_ = key; }
 
   // Whether `values` holds another value of the key.
   bool has_value() { return values.in != values.end || next_record(); }
@@ -35,7 +35,7 @@ class GroupReader {
  private:
   bool next_record() {
     const Record* record = peek();
-    if (record == nullptr || record->key() != key_) return false;
+    if (record == nullptr || !equal(record->key(), key_)) return false;
     values = reader_of(record->value());
     rest_ = rest_.subspan(1);
     return true;
@@ -43,12 +43,11 @@ class GroupReader {
 
   Cursor* cursor_;
   Batch rest_;
-  Str key_;
+  PaddedStr key_{nullptr, 0};
 };
 
-// Copies the least key of any reader, padded, into `storage`, and begins that group in all of them.
-// Returns a null view at the end.
-PaddedStr begin_next_group(std::span<GroupReader> readers, std::string& storage);
+// Copies the least key of any reader into `key`, and begins that group in all. False at the end.
+bool begin_next_group(std::span<GroupReader> readers, PaddedString& key);
 
 }  // namespace detail
 

@@ -1,46 +1,86 @@
 #pragma once
 
-#include <cstddef>
-#include <string_view>
+#include <algorithm>
+#include <cstring>
 #include <utility>
+
+#include "base/page_pool.h"
 
 namespace quern {
 
-// Zeroed memory straight from the kernel. A page costs nothing until it is touched, and all of it
-// goes back on destruction, which malloc does not promise and the memory budget needs. At least 64
-// readable bytes follow the end, so loops may load whole vectors.
+// Memory from the page pool, with any contents. At least 64 more bytes follow the end, so loops may
+// overshoot by a vector.
 class Buffer {
  public:
   Buffer() = default;
-  explicit Buffer(size_t size);
+  explicit Buffer(size_t size) : size_(whole_pages(size + kPadding) - kPadding) {
+    data_ = take_pages(size_ + kPadding);
+  }
   Buffer(Buffer&& other) noexcept { swap(other); }
   Buffer& operator=(Buffer&& other) noexcept {
     Buffer(std::move(other)).swap(*this);
     return *this;
   }
-  ~Buffer();
+  ~Buffer() {
+    if (data_ != nullptr) return_pages({data_, size_ + kPadding});
+  }
 
   char* data() const { return data_; }
-  size_t size() const { return size_; }
+  size_t size() const { return size_; }  // no less than was asked for
 
   template <typename T>
   T* as() const {
     return reinterpret_cast<T*>(data_);
   }
 
-  // Grows to at least `size` bytes, keeping the contents. The memory may move.
-  void reserve(size_t size) {
-    if (size >= size_) grow(size);
+  // Grows to at least `size` bytes, keeping the first `used`. The memory may move.
+  void reserve(size_t size, size_t used) {
+    if (size >= size_) [[unlikely]] {
+      grow(size, used);
+    }
+  }
+
+  // Gives back the pages past `size`. The memory stays where it is.
+  void shrink(size_t size) {
+    const size_t kept = whole_pages(size + kPadding);
+    return_pages({data_ + kept, size_ + kPadding - kept});
+    size_ = kept - kPadding;
   }
 
  private:
-  void grow(size_t size);
+  static constexpr size_t kPadding = 64;
+
+  [[gnu::noinline]] void grow(size_t size, size_t used) {
+    Buffer larger(std::max(size, 2 * size_ + kPadding));
+    if (used > 0) std::memcpy(larger.data_, data_, used);
+    swap(larger);
+  }
+
   void swap(Buffer& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
   }
 
   char* data_ = nullptr;
+  size_t size_ = 0;
+};
+
+// Bytes that are added at the end.
+class ByteLog {
+ public:
+  char* data() const { return buffer_.data(); }
+  size_t size() const { return size_; }
+
+  // Returns the end, with room for `size` more bytes. The memory may move.
+  char* reserve(size_t size) {
+    buffer_.reserve(size_ + size, size_);
+    return data() + size_;
+  }
+  void set_end(const char* end) { size_ = end - data(); }
+  void clear() { size_ = 0; }
+
+ private:
+  Buffer buffer_;
   size_t size_ = 0;
 };
 

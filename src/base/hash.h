@@ -14,12 +14,11 @@ inline uint64_t hash_bytes(std::string_view bytes) {
   return XXH3_64bits(bytes.data(), bytes.size());
 }
 
-// One wide multiplication, folded, and one more to spread it to the high bits.
+// One wide multiplication, folded.
 inline uint64_t hash_words(uint64_t low, uint64_t high) {
   __extension__ using Wide = unsigned __int128;
   const Wide product = Wide{low ^ 0xa0761d6478bd642f} * (high ^ 0xe7037ed1a0b428db);
-  return (static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64)) *
-         0x9e3779b97f4a7c15;
+  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
 }
 
 }  // namespace quern

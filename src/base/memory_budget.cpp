@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/page_pool.h"
 #include "base/units.h"
 
 namespace quern {
@@ -18,7 +19,9 @@ MemoryBudget::MemoryBudget(size_t total, unsigned wanted_workers)
     : workers_(static_cast<unsigned>(std::min<size_t>(
           wanted_workers, std::max(total / 2 / kSmallestUsefulShare, kWorkersAlwaysAllowed)))),
       share_(total / 2 / workers_),
-      pool_left_(total / 2) {}
+      pool_left_(total / 8 * 3) {
+  limit_spare_pages(total / 8);
+}
 
 MemoryBudget::Lease MemoryBudget::try_lease(size_t bytes) {
   size_t left = pool_left_.load();

@@ -7,8 +7,8 @@
 namespace quern {
 
 // Divides the one budget of a run. Half goes to the workers in equal shares, for reading, tables
-// and sort buffers. The other half is a pool for finished runs; a run that does not fit is spilled.
-// Thread-safe.
+// and sort buffers. An eighth is for freed pages that wait to be used again. The rest is a pool for
+// finished runs; a run that does not fit is spilled. Thread-safe.
 class MemoryBudget {
  public:
   // Bytes taken from the pool, and returned when the last copy is destroyed.

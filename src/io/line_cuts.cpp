@@ -31,14 +31,14 @@ std::string_view lines_starting_in(std::string_view text, size_t begin, size_t e
 }
 
 std::string_view StreamCutter::next(Buffer& buffer, size_t size) {
-  buffer.reserve(unfinished_line_.size() + size);
+  buffer.reserve(unfinished_line_.size() + size, 0);
   size_t filled = unfinished_line_.copy(buffer.data(), unfinished_line_.size());
   while (true) {
     if (filled > kLongestStreamedLine) {
       fail("{}: a line is longer than 4 GiB, the limit for compressed, converted or piped input",
            label_);
     }
-    buffer.reserve(filled + size);
+    buffer.reserve(filled + size, filled);
     const size_t searched = std::max<size_t>(filled, 1);
     const size_t count = stream_->read({buffer.data() + filled, size});
     filled += count;

@@ -46,7 +46,9 @@ void relax_shuffle(Plan& plan, StageId id, const std::vector<FeedUse>& uses) {
   if (!needs_order && spec.combiner && spec.combiner->traits.state_size > 0) {
     spec.arrangement = Arrangement::by_hash;
   }
-  if (readers.size() == 1) spec.keys_needed = readers[0]->feed->limit;
+  if (readers.size() != 1) return;
+  spec.keys_needed = readers[0]->feed->limit;
+  spec.may_drop_repeats = !readers[0]->fills && plan.output->table.drops_repeats;
 }
 
 }  // namespace

@@ -13,24 +13,28 @@ namespace quern {
 namespace {
 
 constexpr size_t kPieceSize = 256 * kKiB;
-constexpr size_t kLongestNumber = 330;  // a double without an exponent
+constexpr size_t kLongestInteger = 20;
+constexpr size_t kLongestFraction = 330;  // without an exponent
 
-// A short text that is copied without a loop.
-class Snippet {
- public:
-  explicit Snippet(std::string text = {}) : size_(text.size()), text_(std::move(text)) {
-    text_.append(PaddedStr::kPadding, '\0');
-  }
-  size_t size() const { return size_; }
-  char* put(char* out) const { return detail::put_bytes(out, PaddedStr(text_.data(), size_)); }
+using detail::PaddedString;
+using detail::put_bytes;
 
- private:
-  size_t size_;
-  std::string text_;
-};
+// Up to eight digits are made at once, in the bytes of one word. May overshoot by as many.
+char* put_integer(char* out, uint64_t value) {
+  if (value >= 100'000'000) return std::to_chars(out, out + kLongestInteger, value).ptr;
+  const uint64_t fours = value / 10'000 | (value % 10'000) << 32;
+  const uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000007F0000007F;
+  const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+  const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
+  const uint64_t digits = tens | (twos - 10 * tens) << 8;
+  const int zeros = std::countr_zero(digits | uint64_t{1} << 56) / 8;
+  const uint64_t text = (digits | 0x3030303030303030) >> (8 * zeros);
+  std::memcpy(out, &text, sizeof text);
+  return out + 8 - zeros;
+}
 
 // The text before each column, and after the last.
-std::vector<Snippet> column_marks(Format format, const detail::Table& table) {
+std::vector<PaddedString> column_marks(Format format, const detail::Table& table) {
   const size_t columns = table.columns.size();
   std::vector<std::string> marks(columns + 1);
   for (size_t i = 0; i < columns; ++i) {
@@ -49,8 +53,19 @@ std::vector<Snippet> column_marks(Format format, const detail::Table& table) {
       marks[end].insert(0, 1, ')');
     }
   }
-  return {marks.begin(), marks.end()};
+  return std::vector<PaddedString>(marks.begin(), marks.end());
 }
+
+struct Names {
+  ByteLog text;
+  std::vector<size_t> ends{0};
+  size_t longest = 0;
+
+  PaddedStr of(Document document) const {
+    const size_t end = ends.at(size_t{document.index} + 1);
+    return {text.data() + ends[document.index], end - ends[document.index]};
+  }
+};
 
 template <Format kFormat>
 class TextRows final : public RowFormatter {
@@ -65,42 +80,45 @@ class TextRows final : public RowFormatter {
     end_cell(put_quoted(begin_cell(quoted_bound(value.size())), value, quoting()));
   }
 
-  void integer(uint64_t magnitude, bool negative) override {
-    char* out = begin_cell(kLongestNumber);
-    if (negative) *out++ = '-';
-    end_cell(std::to_chars(out, out + kLongestNumber, magnitude).ptr);
+  void negative(uint64_t magnitude) override {
+    end_cell(put_integer(put_bytes(begin_cell(1 + kLongestInteger), "-"), magnitude));
   }
 
   void fraction(double value) override {
-    char* const begin = begin_cell(kLongestNumber);
+    char* const begin = begin_cell(kLongestFraction);
     if (kFormat == Format::jsonl && !std::isfinite(value)) {
-      end_cell(detail::put_bytes(begin, "null"));
+      end_cell(put_bytes(begin, "null"));
       return;
     }
-    char* end = std::to_chars(begin, begin + kLongestNumber, value, std::chars_format::fixed).ptr;
-    if (std::isfinite(value) && std::find(begin, end, '.') == end) {
-      end = detail::put_bytes(end, ".0");
-    }
+    char* end = std::to_chars(begin, begin + kLongestFraction, value, std::chars_format::fixed).ptr;
+    if (std::isfinite(value) && std::find(begin, end, '.') == end) end = put_bytes(end, ".0");
     end_cell(end);
   }
 
-  void document(Document value) override {
-    const Snippet& name = quoted_name(value, "");
-    end_cell(name.put(begin_cell(name.size())));
+  void scalars(std::span<const uint64_t> values) override {
+    put_each(values, kLongestInteger,
+             [](char* out, uint64_t value) { return put_integer(out, value); });
   }
 
-  void place(Place value) override {
+  void scalars(std::span<const Document> values) override {
+    const Names& names = names_with("");
+    put_each(values, names.longest,
+             [&](char* out, Document value) { return put_bytes(out, names.of(value)); });
+  }
+
+  void scalars(std::span<const Place> values) override {
     if (documents_.size() == 1) {
-      integer(value.line, false);
+      put_each(values, kLongestInteger,
+               [](char* out, Place value) { return put_integer(out, value.line); });
       return;
     }
-    const Snippet& name = quoted_name(value.document, ":");
-    char* out = name.put(begin_cell(name.size() + kLongestNumber));
-    const bool in_quotes = out[-1] == '"';
-    if (in_quotes) --out;
-    out = std::to_chars(out, out + kLongestNumber, value.line).ptr;
-    if (in_quotes) *out++ = '"';
-    end_cell(out);
+    const Names& names = names_with(":");
+    put_each(values, names.longest + kLongestInteger, [&](char* out, Place value) {
+      out = put_bytes(out, names.of(value.document));
+      if (kFormat == Format::tsv) return put_integer(out, value.line);
+      return put_bytes(put_integer(out - 1, value.line),
+                       "\"");  // the number goes inside the quotes
+    });
   }
 
   void begin_list() override {
@@ -121,7 +139,7 @@ class TextRows final : public RowFormatter {
   }
 
   void end_row() override {
-    end_cell(marks_.back().put(reserve(marks_.back().size())));
+    end_cell(put_mark(marks_.back(), 0));
     column_ = 0;
     ++rows_;
   }
@@ -137,50 +155,66 @@ class TextRows final : public RowFormatter {
     return verbatim_ ? Quoting::none : depth_ == 0 ? Quoting::tsv_cell : Quoting::tsv_item;
   }
 
-  // Names are written over and over, so each is quoted once for each of its uses.
-  const Snippet& quoted_name(Document document, Str suffix) {
-    auto& names = names_[suffix.size() + (depth_ == 0 ? 0 : 2)];
-    if (names.empty()) names.resize(documents_.size());
-    auto& name = names.at(document.index);
-    if (!name) {
-      name = std::make_unique<Snippet>(
-          quoted(documents_[document.index].name + std::string(suffix), quoting()));
+  // Names are written over and over, so all are quoted once for each kind of use.
+  const Names& names_with(Str suffix) {
+    Names& names = names_[suffix.size() + (depth_ == 0 ? 0 : 2)];
+    for (size_t i = names.ends.size() - 1; i < documents_.size(); ++i) {
+      const std::string name = quoted(documents_[i].name + std::string(suffix), quoting());
+      names.text.set_end(put_bytes(names.text.reserve(name.size()), name));
+      names.ends.push_back(names.text.size());
+      names.longest = std::max(names.longest, name.size());
     }
-    return *name;
+    return names;
   }
 
-  char* reserve(size_t size) {
-    if (size_ >= kPieceSize) [[unlikely]] {
+  template <typename T, typename Put>
+  void put_each(std::span<const T> values, size_t longest, Put put) {
+    if (values.empty()) return;
+    char* out = put(begin_cell(values.size() * (1 + longest)), values.front());
+    const char separator = item_separator();
+    for (const T value : values.subspan(1)) {
+      *out = separator;
+      out = put(out + 1, value);
+    }
+    end_cell(out);
+  }
+
+  char item_separator() const {
+    return kFormat == Format::sexp ? ' ' : kFormat == Format::tsv && depth_ > 1 ? ':' : ',';
+  }
+
+  [[gnu::always_inline]] char* reserve(size_t size) {
+    if (text_.size() >= kPieceSize) [[unlikely]] {
       pass_on();
     }
-    buffer_.reserve(size_ + size);
-    return buffer_.data() + size_;
+    return text_.reserve(size);
+  }
+
+  [[gnu::always_inline]] char* put_mark(const PaddedString& mark, size_t size_after) {
+    return put_bytes(reserve(mark.view().size() + size_after), mark.view());
   }
 
   // Writes what precedes a cell or an item of up to `size` bytes.
-  char* begin_cell(size_t size) {
-    if (depth_ == 0) {
-      const Snippet& mark = marks_[column_++];
-      return mark.put(reserve(mark.size() + size));
-    }
+  [[gnu::always_inline]] char* begin_cell(size_t size) {
+    if (depth_ == 0) return put_mark(marks_[column_++], size);
     char* const out = reserve(1 + size);
-    *out = kFormat == Format::sexp ? ' ' : kFormat == Format::tsv && depth_ > 1 ? ':' : ',';
+    *out = item_separator();
     return std::exchange(list_is_empty_, false) ? out : out + 1;
   }
 
-  void end_cell(const char* end) { size_ = end - buffer_.data(); }
+  void end_cell(const char* end) { text_.set_end(end); }
 
   void pass_on() {
-    if (size_ > 0) write_({buffer_.data(), std::exchange(size_, 0)});
+    if (text_.size() > 0) write_({text_.data(), text_.size()});
+    text_.clear();
   }
 
   const std::vector<InputFile>& documents_;
   bool verbatim_;
-  std::vector<Snippet> marks_;
+  std::vector<PaddedString> marks_;
   std::function<void(Str)> write_;
-  std::array<std::vector<std::unique_ptr<Snippet>>, 4> names_;
-  Buffer buffer_;
-  size_t size_ = 0;
+  std::array<Names, 4> names_;
+  ByteLog text_;
   size_t column_ = 0;
   size_t depth_ = 0;  // of lists
   bool list_is_empty_ = false;

@@ -18,9 +18,9 @@ class Aggregator : public Sink, public Cursor {
 };
 
 // Keeps one combined value beside each key. Requires a combiner with a state size.
-std::unique_ptr<Aggregator> make_combine_table(const Combiner& combiner);
+std::unique_ptr<Aggregator> make_combine_table(const Combiner& combiner, size_t expected_keys);
 
-// Packs the values of each key end to end. `combiner` may be null; otherwise it folds them.
-std::unique_ptr<Aggregator> make_group_table(const Combiner* combiner);
+// Packs the values of each key end to end. If there is a combiner, it folds them.
+std::unique_ptr<Aggregator> make_group_table(const ShuffleSpec& spec);
 
 }  // namespace quern

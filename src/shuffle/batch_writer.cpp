@@ -7,17 +7,22 @@
 
 namespace quern::detail {
 
-void BatchWriter::flush() {
-  free_ = bytes_.data();
-  if (count_ > 0) sink_.push({records_.data(), std::exchange(count_, 0)});
+BatchWriter::BatchWriter(Sink& sink) : sink_(sink), bytes_(kBatchSize * kSmallRecord + 16 * kKiB) {
+  tip = {bytes_.data(), records_.data()};
 }
 
-void BatchWriter::make_room(size_t size) {
+BatchWriter::Tip BatchWriter::flush(Tip at) {
+  if (at.record != records_.data()) sink_.push({records_.data(), at.record});
+  return {bytes_.data(), records_.data()};
+}
+
+BatchWriter::Tip BatchWriter::reserve_large(Tip at, size_t size) {
   if (size > kGiB) fail("a key and its value take {}, past the limit of 1 GiB", format_size(size));
-  flush();
-  bytes_.resize(std::max({bytes_.size(), size + PaddedStr::kPadding, 16 * kKiB}));
-  free_ = bytes_.data();
-  limit_ = free_ + bytes_.size();
+  const size_t needed = size + kBatchSize * kSmallRecord;
+  if (at.bytes - bytes_.data() + needed <= bytes_.size()) return at;
+  flush(at);
+  bytes_.resize(std::max(bytes_.size(), needed));
+  return {bytes_.data(), records_.data()};
 }
 
 }  // namespace quern::detail

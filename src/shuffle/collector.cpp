@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <bit>
 
+#include "shuffle/key_table.h"
+
 namespace quern {
 namespace {
 
 // More memory than this gains nothing: cache misses cost what the longer runs save.
-constexpr size_t kLargestAggregator = 128 * kMiB;
+constexpr size_t kLargestAggregator = KeyTable::kLargest;
 constexpr size_t kLargestSortBuffer = 128 * kMiB;
-constexpr size_t kLargestBucketBuffer = 32 * kMiB;
+constexpr size_t kLargestBucketBuffer = 12 * kMiB;
 
 // Aggregating stops where most keys are new, and is tried again after this many times as many
 // records as the attempt took.
@@ -18,9 +20,9 @@ constexpr size_t kKeysForEarlyVerdict = 64 * 1024;
 
 std::unique_ptr<Aggregator> make_aggregator(const ShuffleSpec& spec) {
   if (spec.combiner && spec.combiner->traits.state_size > 0) {
-    return make_combine_table(*spec.combiner);
+    return make_combine_table(*spec.combiner, 0);
   }
-  return spec.combiner || spec.packs_values ? make_group_table(spec.combiner.get()) : nullptr;
+  return spec.combiner || spec.packs_values ? make_group_table(spec) : nullptr;
 }
 
 // Depends on the budget alone, since all collectors of a shuffle must agree.
@@ -34,7 +36,9 @@ Collector::Collector(Shuffle& shuffle, size_t memory)
     : shuffle_(shuffle),
       aggregator_limit_(std::min(memory / 3 * 2, kLargestAggregator)),
       aggregator_(make_aggregator(shuffle.spec())),
-      buffer_(shuffle.spec(), bucket_count(shuffle.workspace().budget)),
+      buffer_(shuffle.spec().arrangement == Arrangement::by_hash
+                  ? make_bucket_buffer(bucket_count(shuffle.workspace().budget))
+                  : make_sort_buffer(shuffle.spec())),
       most_buffered_(SIZE_MAX) {
   const ShuffleSpec& spec = shuffle.spec();
   buffer_limit_ =
@@ -84,11 +88,11 @@ void Collector::aggregate(Batch batch) {
 }
 
 void Collector::store(Batch batch) {
-  buffer_.push(batch);
-  if (buffer_.records() > most_buffered_) {
+  buffer_->push(batch);
+  if (buffer_->records() > most_buffered_) {
     most_buffered_ *= 2;
     add_run();
-  } else if (buffer_.footprint() > buffer_limit_) {
+  } else if (buffer_->footprint() > buffer_limit_) {
     add_run();
   }
 }
@@ -99,8 +103,8 @@ void Collector::drain_aggregator() {
 }
 
 void Collector::add_run() {
-  if (buffer_.records() == 0) return;
-  Run run = buffer_.take_run();
+  if (buffer_->records() == 0) return;
+  Run run = buffer_->take_run();
   run.position = run_begin_;
   shuffle_.add(std::move(run));
 }

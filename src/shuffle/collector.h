@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "shuffle/aggregator.h"
-#include "shuffle/record_buffer.h"
+#include "shuffle/run_buffer.h"
 #include "shuffle/shuffle.h"
 
 namespace quern {
@@ -36,7 +36,7 @@ class Collector : public Sink {
   size_t aggregator_limit_;
   size_t buffer_limit_;
   std::unique_ptr<Aggregator> aggregator_;  // may be null
-  RecordBuffer buffer_;
+  std::unique_ptr<RunBuffer> buffer_;
   size_t most_buffered_;        // records
   uint64_t aggregated_ = 0;     // records since the aggregator was drained
   int64_t left_to_bypass_ = 0;  // records that go straight to the buffer

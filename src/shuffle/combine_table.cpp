@@ -6,8 +6,8 @@ namespace {
 
 class CombineTable : public Aggregator {
  public:
-  explicit CombineTable(const Combiner& combiner)
-      : combiner_(combiner), table_(combiner.traits.state_size) {}
+  CombineTable(const Combiner& combiner, size_t expected_keys)
+      : combiner_(combiner), table_(combiner.traits.state_size, expected_keys) {}
 
   void push(Batch batch) override {
     const KeyTable::Found& found = table_.find_or_insert(batch);
@@ -15,24 +15,23 @@ class CombineTable : public Aggregator {
   }
 
   Batch next() override {
-    if (table_.size() == 0) return {};
-    const auto entries = table_.list(next_slot_);
-    if (entries.empty()) {
-      table_.clear();
-      next_slot_ = 0;
+    const size_t count = std::min(kBatchSize, table_.size() - next_entry_);
+    if (count == 0) {
+      if (std::exchange(next_entry_, 0) > 0) table_.clear();
       return {};
     }
-    size_t size = entries.size() * combiner_.traits.max_encoded_size;
-    for (const auto& entry : entries) size += entry.key.size();
-    bytes_.reserve(size);
-    char* out = bytes_.data();
-    for (size_t i = 0; i < entries.size(); ++i) {
-      char* const value = detail::put_bytes(out, entries[i].key);
-      char* const end = combiner_.encode_state(value, entries[i].state);
-      records_[i] = {out, static_cast<uint32_t>(value - out), static_cast<uint32_t>(end - value)};
-      out = end;
+    // The keys go first, each with room after it, and then the combiner fills in the values.
+    const size_t room = combiner_.traits.max_encoded_size;
+    std::array<const char*, kBatchSize> states;
+    bytes_.clear();
+    for (size_t i = 0; i < count; ++i, ++next_entry_) {
+      const PaddedStr key = table_.key(next_entry_);
+      bytes_.set_end(detail::put_bytes(bytes_.reserve(key.size() + room), key) + room);
+      records_[i].key_size = static_cast<uint32_t>(key.size());
+      states[i] = table_.state(next_entry_);
     }
-    return {records_.data(), entries.size()};
+    combiner_.encode_states({records_.data(), count}, states.data(), bytes_.data());
+    return {records_.data(), count};
   }
 
   size_t keys() const override { return table_.size(); }
@@ -41,15 +40,15 @@ class CombineTable : public Aggregator {
  private:
   const Combiner& combiner_;
   KeyTable table_;
-  size_t next_slot_ = 0;
-  Buffer bytes_;
+  size_t next_entry_ = 0;
+  ByteLog bytes_;
   std::array<Record, kBatchSize> records_;
 };
 
 }  // namespace
 
-std::unique_ptr<Aggregator> make_combine_table(const Combiner& combiner) {
-  return std::make_unique<CombineTable>(combiner);
+std::unique_ptr<Aggregator> make_combine_table(const Combiner& combiner, size_t expected_keys) {
+  return std::make_unique<CombineTable>(combiner, expected_keys);
 }
 
 }  // namespace quern

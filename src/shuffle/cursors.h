@@ -21,9 +21,9 @@ std::unique_ptr<Cursor> merge_runs(const Shuffle& shuffle, std::span<const Run> 
 std::unique_ptr<Cursor> combine_neighbours(std::unique_ptr<Cursor> sorted,
                                            const Combiner& combiner);
 
-// One record for each key of `records`, in no order.
-std::unique_ptr<Cursor> combine_by_hash(std::unique_ptr<Cursor> records, const ShuffleSpec& spec,
-                                        Workspace& workspace);
+// One record for each key of `records`, in no order. `bytes` is about their size.
+std::unique_ptr<Cursor> combine_by_hash(std::unique_ptr<Cursor> records, uint64_t bytes,
+                                        const ShuffleSpec& spec, Workspace& workspace);
 
 // The first `limit` records of `records`, or all records of its first `limit` keys.
 std::unique_ptr<Cursor> take_first(std::unique_ptr<Cursor> records, uint64_t limit, bool of_keys);

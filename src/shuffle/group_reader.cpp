@@ -2,20 +2,17 @@
 
 namespace quern::detail {
 
-PaddedStr begin_next_group(std::span<GroupReader> readers, std::string& storage) {
+bool begin_next_group(std::span<GroupReader> readers, PaddedString& key) {
   const Record* least = nullptr;
   for (GroupReader& reader : readers) {
     const Record* record = reader.peek();
-    if (record != nullptr && (least == nullptr || record->key() < least->key())) least = record;
+    if (record != nullptr && (least == nullptr || compare(record->key(), least->key()) < 0))
+      least = record;
   }
-  if (least == nullptr) return {nullptr, 0};
-
-  const size_t padded_size = least->key_size + PaddedStr::kPadding;
-  if (storage.size() < padded_size) storage.resize(padded_size);
-  put_bytes(storage.data(), least->key());
-  const PaddedStr key(storage.data(), least->key_size);
-  for (GroupReader& reader : readers) reader.begin_group(key);
-  return key;
+  if (least == nullptr) return false;
+  key.assign(least->key());
+  for (GroupReader& reader : readers) reader.begin_group(key.view());
+  return true;
 }
 
 }  // namespace quern::detail

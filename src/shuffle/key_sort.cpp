@@ -54,9 +54,11 @@ class RadixSort {
       scatter(range, differing);
     } else if (!is_whole_key(entries[0].prefix)) {
       range.depth += kPrefixBytes;
-      for (SortEntry& entry : entries) {
-        entry.prefix =
-            sort_prefix(base_ + entry.offset + range.depth, entry.key_size - range.depth);
+      const char* const keys = base_ + range.depth;
+      for (size_t i = 0; i < entries.size(); ++i) {
+        __builtin_prefetch(keys + entries[std::min(i + 24, entries.size() - 1)].offset);
+        entries[i].prefix =
+            sort_prefix(keys + entries[i].offset, entries[i].key_size - range.depth);
       }
       pending_.push_back(range);
     } else if (range.in_scratch) {
@@ -99,11 +101,11 @@ class RadixSort {
   // Leaves the range in `sorted_`, wherever it was.
   void insertion_sort(const Range& range) const {
     const auto rest = [&](const SortEntry& entry) {
-      return Str(base_ + entry.offset + range.depth, entry.key_size - range.depth);
+      return PaddedStr(base_ + entry.offset + range.depth, entry.key_size - range.depth);
     };
     const auto is_less = [&](const SortEntry& a, const SortEntry& b) {
       if (a.prefix != b.prefix) return a.prefix < b.prefix;
-      return !is_whole_key(a.prefix) && rest(a) < rest(b);
+      return !is_whole_key(a.prefix) && detail::compare(rest(a), rest(b)) < 0;
     };
     SortEntry* const first = sorted_ + range.begin;
     SortEntry* end = first;

@@ -1,135 +1,116 @@
 #include "shuffle/key_table.h"
 
-#include <atomic>
 #include <bit>
 
 namespace quern {
-namespace {
 
-constexpr size_t kFirstCapacity = 1024;
-// Look-ups in flight: enough to hide a trip to memory, and no more than a core can track.
-constexpr size_t kPrefetchDistance = 24;
-
-PackedKey& key_in(char* slot) { return *reinterpret_cast<PackedKey*>(slot); }
-
-int index_shift(size_t capacity) { return 64 - std::countr_zero(capacity); }
-
-uint64_t new_seed() {
-  static std::atomic<uint64_t> tables{0};
-  return hash_words(++tables, 0);
+KeyTable::KeyTable(size_t state_size, size_t expected_keys)
+    : stride_(sizeof(PackedKey) + (state_size + 7) / 8 * 8),
+      entries_((expected_keys + 1 + kBatchSize) * stride_) {
+  *entries_.as<PackedKey>() = {0, PackedKey::kLongTag - 1};
+  rebuild_index(std::bit_ceil(2 * (expected_keys + 2 * kBatchSize)));
 }
 
-}  // namespace
-
-KeyTable::KeyTable(size_t state_size)
-    : stride_(sizeof(PackedKey) + (state_size + 7) / 8 * 8),
-      seed_(new_seed()),
-      capacity_(kFirstCapacity),
-      slots_(capacity_ * stride_) {}
-
 const KeyTable::Found& KeyTable::find_or_insert(Batch batch) {
-  if (must_grow()) grow();
-  const size_t stride = stride_;
-  char* const first = slot_at(0);
-  char* const end = slot_at(capacity_);
-  const int shift = index_shift(capacity_);
-  const uint64_t seed = seed_;
+  // A sparse index has fewer collisions, and costs little while it is small.
+  if (index_is_crowded()) rebuild_index(capacity_ * (capacity_ < 512 * kKiB ? 4 : 2));
+  entries_.reserve((size_ + 1 + kBatchSize) * stride_, (size_ + 1) * stride_);
 
+  const Slot* const index = index_.as<Slot>();
+  char* const entries = entries_.data();
+  const int shift = shift_;
   std::array<PackedKey, kBatchSize> keys;
-  std::array<char*, kBatchSize + kPrefetchDistance> homes;
-  for (size_t i = 0; i < batch.size(); ++i) {
-    keys[i] = PackedKey::of(batch[i]);
-    homes[i] = first + (keys[i].hash(seed) >> shift) * stride;
-    if (i < kPrefetchDistance) __builtin_prefetch(homes[i]);
-  }
-  std::fill_n(&homes[batch.size()], kPrefetchDistance, first);
+  std::array<uint64_t, kBatchSize> hashes;
+  pack_keys(batch, [&](size_t i, PackedKey key, uint64_t hash) {
+    keys[i] = key;
+    hashes[i] = hash;
+    __builtin_prefetch(index + (hash >> shift));
+  });
 
-  size_t added = 0;
+  // Guess that each key is the one in its home slot. The common keys came first, so they are.
+  char** const states = found_.states.data();
   for (size_t i = 0; i < batch.size(); ++i) {
-    __builtin_prefetch(homes[i + kPrefetchDistance]);
-    __builtin_prefetch(homes[i + kPrefetchDistance] + 2 * stride - 1);
-    const PackedKey key = keys[i];
-    char* slot = homes[i];
-    bool fresh = false;
-    while (true) {
-      PackedKey& held = key_in(slot);
-      if (((held.high ^ key.high) | (held.low ^ key.low)) == 0 && !key.is_long()) [[likely]] {
-        break;
-      }
-      if (held.high == 0) {
-        held = {key.is_long() ? store_long_key(batch[i].key()) : key.low, key.high};
-        fresh = true;
-        ++added;
-        break;
-      }
-      if (key.is_long() && held.high == key.high && long_key(held.low) == batch[i].key()) break;
-      slot = slot + stride == end ? first : slot + stride;
-    }
-    found_.states[i] = slot + sizeof(PackedKey);
-    found_.fresh[i] = fresh;
+    const Slot slot = index[hashes[i] >> shift] ^ tag_of(hashes[i]);
+    char* const entry = entries + size_t{slot <= kOffsetMask ? slot : 0} * 8;
+    states[i] = entry + sizeof(PackedKey);
+    __builtin_prefetch(entry);
+    __builtin_prefetch(entry + sizeof(PackedKey));
   }
-  size_ += added;
+
+  std::array<uint16_t, kBatchSize> missed;
+  size_t misses = 0;
+  for (size_t i = 0; i < batch.size(); ++i) {
+    const auto held = detail::load<PackedKey>(states[i] - sizeof(PackedKey));
+    missed[misses] = static_cast<uint16_t>(i);
+    misses += ((held.low ^ keys[i].low) | (held.high ^ keys[i].high)) != 0 ? 1 : 0;
+  }
+
+  found_.fresh.fill(false);
+  for (const size_t i : std::span(missed).first(misses)) probe(i, batch[i], keys[i], hashes[i]);
   return found_;
 }
 
-PaddedStr KeyTable::long_key(uint64_t offset) const {
-  const char* at = long_keys_.data() + offset;
-  const uint64_t size = detail::take_number(at);
-  return {at, size};
+inline void KeyTable::probe(size_t i, const Record& record, PackedKey key, uint64_t hash) {
+  Slot* const index = index_.as<Slot>();
+  size_t place = hash >> shift_;
+  for (; index[place] != 0; place = (place + 1) & (capacity_ - 1)) {
+    if ((index[place] ^ tag_of(hash)) > kOffsetMask) continue;
+    char* const entry = entry_in(index[place]);
+    const auto held = detail::load<PackedKey>(entry);
+    if (held.high != key.high) continue;
+    if (key.is_long() ? detail::equal(key_at(entry), record.key()) : held.low == key.low) {
+      found_.states[i] = entry + sizeof(PackedKey);
+      return;
+    }
+  }
+
+  if (key.is_long()) {
+    key.low = long_keys_.size();
+    char* const out = long_keys_.reserve(detail::kMaxNumberSize + record.key_size);
+    long_keys_.set_end(detail::put_bytes(detail::put_number(out, record.key_size), record.key()));
+  }
+  char* const entry = entry_at(size_++);
+  index[place] = tag_of(hash) | static_cast<Slot>((entry - entries_.data()) / 8);
+  // The usual small state is cleared without a call; what follows it is not in use yet.
+  const std::array<uint64_t, 4> fresh{key.low, key.high};
+  std::memcpy(entry, fresh.data(), sizeof fresh);
+  if (stride_ > sizeof fresh) std::memset(entry + sizeof fresh, 0, stride_ - sizeof fresh);
+  found_.states[i] = entry + sizeof(PackedKey);
+  found_.fresh[i] = true;
 }
 
-uint64_t KeyTable::store_long_key(PaddedStr key) {
-  const uint64_t offset = long_keys_size_;
-  long_keys_.reserve(offset + detail::kMaxNumberSize + key.size());
-  char* const bytes = detail::put_number(long_keys_.data() + offset, key.size());
-  long_keys_size_ = detail::put_bytes(bytes, key) - long_keys_.data();
-  return offset;
+void KeyTable::rebuild_index(size_t capacity) {
+  capacity_ = capacity;
+  shift_ = 64 - std::countr_zero(capacity);
+  index_ = {};
+  index_ = Buffer(capacity * sizeof(Slot));
+  Slot* const index = index_.as<Slot>();
+  std::fill_n(index, capacity, 0);
+
+  std::array<uint64_t, kBatchSize> hashes;
+  for (size_t first = 0; first < size_; first += kBatchSize) {
+    const size_t count = std::min(kBatchSize, size_ - first);
+    for (size_t i = 0; i < count; ++i) {
+      hashes[i] = detail::load<PackedKey>(entry_at(first + i)).hash();
+      __builtin_prefetch(index + (hashes[i] >> shift_));
+    }
+    for (size_t i = 0; i < count; ++i) {
+      size_t place = hashes[i] >> shift_;
+      while (index[place] != 0) place = (place + 1) & (capacity - 1);
+      index[place] = tag_of(hashes[i]) | static_cast<Slot>((first + i + 1) * stride_ / 8);
+    }
+  }
 }
 
 size_t KeyTable::footprint() const {
-  return capacity_ * stride_ * (must_grow() ? 3 : 1) + long_keys_size_;
-}
-
-// The index is the top of the hash, so both tables are walked from front to back.
-void KeyTable::grow() {
-  const size_t capacity = 2 * capacity_;
-  const int shift = index_shift(capacity);
-  Buffer slots(capacity * stride_);
-  for (size_t from = 0; from < capacity_;) {
-    for (const Entry& entry : list(from)) {
-      const char* const old = entry.state - sizeof(PackedKey);
-      size_t index = detail::load<PackedKey>(old).hash(seed_) >> shift;
-      while (key_in(slots.data() + index * stride_).high != 0) index = (index + 1) & (capacity - 1);
-      char* const slot = slots.data() + index * stride_;
-      for (size_t at = 0; at < stride_; at += 8) std::memcpy(slot + at, old + at, 8);
-    }
-  }
-  slots_ = std::move(slots);
-  capacity_ = capacity;
-}
-
-std::span<const KeyTable::Entry> KeyTable::list(size_t& slot) {
-  // Whether a slot is taken is a coin toss, so find the taken ones without a branch.
-  std::array<char*, kBatchSize> taken;
-  size_t count = 0;
-  char* at = slot_at(slot);
-  for (char* const end = slot_at(capacity_); at != end && count < kBatchSize; at += stride_) {
-    taken[count] = at;
-    count += key_in(at).high != 0 ? 1 : 0;
-  }
-  slot = (at - slot_at(0)) / stride_;
-  for (size_t i = 0; i < count; ++i) {
-    const PackedKey& key = key_in(taken[i]);
-    listed_[i] = {key.is_long() ? long_key(key.low) : PaddedStr(taken[i], key.inline_size()),
-                  taken[i] + sizeof(PackedKey)};
-  }
-  return {listed_.data(), count};
+  return capacity_ * sizeof(Slot) * (index_is_crowded() ? 4 : 1) + (size_ + kBatchSize) * stride_ +
+         long_keys_.size();
 }
 
 void KeyTable::clear() {
-  std::memset(slots_.data(), 0, capacity_ * stride_);
+  std::fill_n(index_.as<Slot>(), capacity_, 0);
   size_ = 0;
-  long_keys_size_ = 0;
+  long_keys_.clear();
 }
 
 }  // namespace quern

@@ -3,57 +3,71 @@
 #include <array>
 
 #include "base/buffer.h"
+#include "base/units.h"
 #include "shuffle/packed_key.h"
 
 namespace quern {
 
-// Maps keys to a few bytes of state. It is an open-addressing table with the packed key and the
-// state side by side, so a look-up touches one cache line, and it looks up a batch at a time so
-// that those lines can be fetched ahead.
+// Maps keys to a few bytes of state.
+//
+// Entries, each a packed key and its state, lie side by side in the order they were added, so the
+// common keys share cache lines. A small open-addressing index points at them. A batch is looked up
+// in passes without branches, each fetching what the next will need.
 class KeyTable {
  public:
+  // Empty the table before its footprint passes this.
+  static constexpr size_t kLargest = 128 * kMiB;
+
   struct Found {
     std::array<char*, kBatchSize> states;  // valid until the next look-up
     std::array<bool, kBatchSize> fresh;    // the key is new, and its state all zero
   };
 
-  struct Entry {
-    PaddedStr key{nullptr, 0};
-    const char* state = nullptr;
-  };
-
-  explicit KeyTable(size_t state_size);
+  KeyTable(size_t state_size, size_t expected_keys);
 
   const Found& find_or_insert(Batch batch);
 
   size_t size() const { return size_; }
+  PaddedStr key(size_t entry) const { return key_at(entry_at(entry)); }
+  char* state(size_t entry) const { return entry_at(entry) + sizeof(PackedKey); }
 
-  // The memory needed to take another batch, growing if need be.
+  // The memory needed to take another batch.
   size_t footprint() const;
 
-  // Lists the next entries, in no order. `slot` starts at 0; the result is empty at the end.
-  std::span<const Entry> list(size_t& slot);
-
-  // Keeps the capacity.
+  // Keeps the memory.
   void clear();
 
  private:
-  bool must_grow() const { return (size_ + kBatchSize) * 8 > capacity_ * 5; }
-  void grow();
-  char* slot_at(size_t index) const { return slots_.data() + index * stride_; }
-  PaddedStr long_key(uint64_t offset) const;
-  uint64_t store_long_key(PaddedStr key);
+  // A slot of the index holds an entry's offset, in words, and a few bits of its hash; or 0. No
+  // entry has offset 0: a dummy is there, which equals no key.
+  using Slot = uint32_t;
+  static constexpr int kOffsetBits = 25;
+  static constexpr Slot kOffsetMask = (Slot{1} << kOffsetBits) - 1;
+
+  static Slot tag_of(uint64_t hash) { return static_cast<Slot>(hash) & ~kOffsetMask; }
+  char* entry_at(size_t entry) const { return entries_.data() + (entry + 1) * stride_; }
+  char* entry_in(Slot slot) const { return entries_.data() + size_t{slot & kOffsetMask} * 8; }
+
+  PaddedStr key_at(const char* entry) const {
+    const auto key = detail::load<PackedKey>(entry);
+    if (!key.is_long()) return {entry, key.inline_size()};
+    const char* bytes = long_keys_.data() + key.low;
+    const uint64_t size = detail::take_number(bytes);
+    return {bytes, size};
+  }
+
+  bool index_is_crowded() const { return 2 * (size_ + kBatchSize) > capacity_; }
+  void rebuild_index(size_t capacity);
+  void probe(size_t i, const Record& record, PackedKey key, uint64_t hash);
 
   size_t stride_;
-  // Each table has its own, since keys listed from one would pile up in another with the same.
-  uint64_t seed_;
-  size_t capacity_;
   size_t size_ = 0;
-  Buffer slots_;
-  Buffer long_keys_;  // a slot's `low` is an offset in here
-  size_t long_keys_size_ = 0;
+  size_t capacity_ = 0;  // of the index: a power of two
+  int shift_ = 0;        // from a hash to its place there
+  Buffer index_;
+  Buffer entries_;
+  ByteLog long_keys_;  // an entry's `low` is an offset in here
   Found found_;
-  std::array<Entry, kBatchSize> listed_;
 };
 
 }  // namespace quern

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "base/hash.h"
@@ -7,8 +8,8 @@
 
 namespace quern {
 
-// A key in two words. Up to 15 bytes are held whole, with a last byte of their size plus one, and
-// compare without touching other memory. Of a longer key, `high` holds a hash. `high` is never 0.
+// A key in two words. Up to 15 bytes are held whole, with their size in the last byte, and compare
+// without touching other memory. Of a longer key, `high` holds a hash and `low` is free for use.
 struct PackedKey {
   static constexpr size_t kInlineBytes = 15;
   static constexpr uint64_t kLongTag = uint64_t{0xFF} << 56;
@@ -16,27 +17,52 @@ struct PackedKey {
   uint64_t low;
   uint64_t high;
 
-  static PackedKey of(const Record& record) {
-    static constexpr auto kMasks = [] {
-      std::array<std::array<uint64_t, 2>, kInlineBytes + 1> masks{};
-      for (size_t size = 0; size < masks.size(); ++size) {
-        for (size_t i = 0; i < size; ++i) masks[size][i / 8] |= uint64_t{0xFF} << (i % 8 * 8);
-      }
-      return masks;
-    }();
-    const uint64_t size = record.key_size;
-    if (size > kInlineBytes) [[unlikely]] {
-      return {0, hash_bytes(record.key()) | kLongTag};
-    }
-    return {detail::load<uint64_t>(record.data) & kMasks[size][0],
-            (detail::load<uint64_t>(record.data + 8) & kMasks[size][1]) | (size + 1) << 56};
-  }
-
   bool is_long() const { return high >= kLongTag; }
-  size_t inline_size() const { return (high >> 56) - 1; }
+  size_t inline_size() const { return high >> 56; }
 
-  // The high bits are the good ones. Of a long key, `low` is ignored and free for other use.
-  uint64_t hash(uint64_t seed) const { return hash_words((is_long() ? 0 : low) ^ seed, high); }
+  uint64_t hash() const { return hash_words(is_long() ? 0 : low, high); }
 };
+
+// Packs the keys of a batch, and calls `visit(i, key, hash)` for each. It is called a second time
+// for a long key, and that call counts: this way the first loop has no branch to mispredict.
+template <typename Visit>
+void pack_keys(Batch batch, Visit visit) {
+  struct alignas(32) Shape {
+    PackedKey mask;
+    uint64_t tag;
+  };
+  static constexpr auto kShapes = [] {
+    std::array<Shape, PackedKey::kInlineBytes + 1> shapes{};
+    for (uint64_t size = 0; size < shapes.size(); ++size) {
+      for (size_t i = 0; i < size; ++i) {
+        (i < 8 ? shapes[size].mask.low : shapes[size].mask.high) |= uint64_t{0xFF} << (i % 8 * 8);
+      }
+      shapes[size].tag = size << 56;
+    }
+    return shapes;
+  }();
+
+  uint32_t all_sizes = 0;
+  for (size_t i = 0; i < batch.size(); ++i) {
+    const Record& record = batch[i];
+    all_sizes |= record.key_size;
+    const Shape& shape = kShapes[record.key_size % kShapes.size()];
+    const PackedKey key{detail::load<uint64_t>(record.data) & shape.mask.low,
+                        (detail::load<uint64_t>(record.data + 8) & shape.mask.high) | shape.tag};
+    visit(i, key, hash_words(key.low, key.high));
+  }
+  if (all_sizes <= PackedKey::kInlineBytes) return;
+
+  std::array<uint16_t, kBatchSize> long_keys;
+  size_t count = 0;
+  for (size_t i = 0; i < batch.size(); ++i) {
+    long_keys[count] = static_cast<uint16_t>(i);
+    count += batch[i].key_size > PackedKey::kInlineBytes ? 1 : 0;
+  }
+  for (const size_t i : std::span(long_keys).first(count)) {
+    const PackedKey key{~uint64_t{0}, hash_bytes(batch[i].key()) | PackedKey::kLongTag};
+    visit(i, key, key.hash());
+  }
+}
 
 }  // namespace quern

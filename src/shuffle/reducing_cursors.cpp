@@ -3,6 +3,7 @@
 #include "shuffle/aggregator.h"
 #include "shuffle/collector.h"
 #include "shuffle/cursors.h"
+#include "shuffle/key_table.h"
 
 namespace quern {
 namespace {
@@ -25,7 +26,7 @@ class NeighbourCombiner : public Cursor {
       // Without a state, a single record may already hold several values.
       bool folded = combiner_.traits.state_size != 0;
       for (size_t fold_at = kBlockSize;
-           has_input() && input_.front().key() == Str(bytes_.data() + begin, key_size);) {
+           has_input() && detail::equal(input_.front().key(), {bytes_.data() + begin, key_size});) {
         append(input_.front().value());
         folded = size_ - values >= fold_at;
         if (folded) fold_at = std::max(fold_at, 2 * fold(values));
@@ -49,14 +50,14 @@ class NeighbourCombiner : public Cursor {
 
   // Appends a part of the first input record, and is done with that record.
   void append(PaddedStr bytes) {
-    bytes_.reserve(size_ + bytes.size());
+    bytes_.reserve(size_ + bytes.size(), size_);
     size_ = detail::put_bytes(bytes_.data() + size_, bytes) - bytes_.data();
     input_ = input_.subspan(1);
   }
 
   size_t fold(size_t values) {
     combiner_.fold(PaddedStr(bytes_.data() + values, size_ - values), result_);
-    bytes_.reserve(values + result_.size());
+    bytes_.reserve(values + result_.size(), values);
     size_ = values + result_.copy(bytes_.data() + values, result_.size());
     return result_.size();
   }
@@ -124,12 +125,15 @@ std::unique_ptr<Cursor> combine_neighbours(std::unique_ptr<Cursor> sorted,
   return std::make_unique<NeighbourCombiner>(std::move(sorted), combiner);
 }
 
-std::unique_ptr<Cursor> combine_by_hash(std::unique_ptr<Cursor> records, const ShuffleSpec& spec,
-                                        Workspace& workspace) {
-  auto table = make_combine_table(*spec.combiner);
+std::unique_ptr<Cursor> combine_by_hash(std::unique_ptr<Cursor> records, uint64_t bytes,
+                                        const ShuffleSpec& spec, Workspace& workspace) {
+  constexpr size_t kUsualRecordSize = 16;
+  const size_t memory = std::min(workspace.budget.read_bytes(), KeyTable::kLargest);
+  const size_t room = memory / (64 + 2 * spec.combiner->traits.state_size);
+  auto table = make_combine_table(*spec.combiner, std::min(bytes / kUsualRecordSize, room));
   for (Batch batch = records->next(); !batch.empty(); batch = records->next()) {
     table->push(batch);
-    if (table->footprint() > workspace.budget.read_bytes()) {
+    if (table->footprint() > memory) {
       return std::make_unique<SortedOverflow>(std::move(table), *records, spec, workspace);
     }
   }

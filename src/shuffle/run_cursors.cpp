@@ -145,8 +145,9 @@ class Merge : public Cursor {
       return a.prefix < b.prefix;
     }
     if (a.prefix == SortedReader::kSpent || is_whole_key(a.prefix)) return a.reader < b.reader;
-    const int order = readers_[a.reader].record().key().compare(readers_[b.reader].record().key());
-    return order != 0 ? order < 0 : a.reader < b.reader;
+    const int order =
+        detail::compare(readers_[a.reader].record().key(), readers_[b.reader].record().key());
+    return 2 * order < (a.reader < b.reader ? 1 : 0);
   }
 
   // Nodes are numbered as in a heap, and the readers are the leaves.

@@ -9,7 +9,7 @@ namespace quern {
 
 void Shuffle::add(Run run) {
   if (run.blocks.empty()) return;
-  run.lease = workspace_.budget.try_lease(run.memory.size() + 4 * kKiB);  // whole pages are held
+  run.lease = workspace_.budget.try_lease(run.memory.size());
   if (!run.lease) {
     spill(run.blocks, run.memory.data());
     run.memory = {};
@@ -65,7 +65,7 @@ Run Shuffle::merge_to_disk(std::span<const Run> runs) {
     for (const Record& record : batch) {
       if (block.size >= kBlockSize) end_block();
       if (block.size == 0) block.label = key_label(record.key());
-      memory.reserve(block.size + entry_size(record));
+      memory.reserve(block.size + entry_size(record), block.size);
       put_entry(memory.data() + block.size, record);
       block.size += static_cast<uint32_t>(entry_size(record));
     }
@@ -82,7 +82,7 @@ Str Shuffle::read(const Run& run, const Block& block, Buffer& buffer) const {
 std::unique_ptr<Cursor> Shuffle::open(const Partition& partition) const {
   if (spec_.arrangement == Arrangement::as_emitted) return concatenate_runs(*this, partition);
   if (spec_.arrangement == Arrangement::by_hash) {
-    return combine_by_hash(concatenate_runs(*this, partition), spec_, workspace_);
+    return combine_by_hash(concatenate_runs(*this, partition), partition.bytes, spec_, workspace_);
   }
   return merge_runs(*this, runs_, partition);
 }

@@ -27,6 +27,8 @@ struct ShuffleSpec {
   std::shared_ptr<const Combiner> combiner;
   // If set, a record that is read back may hold several values of its key, end to end.
   bool packs_values = false;
+  // If set, the reader ignores a value that equals the one before it.
+  bool may_drop_repeats = false;
   // Whether records of one key must stay in input order.
   bool order_matters = true;
   // Only this many of the first keys will be read; 0 means all.

@@ -32,7 +32,7 @@ void SpillFile::write(std::span<Block> blocks, const char* memory) {
     size_t count = 0;
     for (; count < blocks.size() && size < kWriteSize; ++count) {
       Block& block = blocks[count];
-      pending.reserve(size + kChecksumSize + LZ4_compressBound(static_cast<int>(block.size)));
+      pending.reserve(size + kChecksumSize + LZ4_compressBound(static_cast<int>(block.size)), size);
       char* const begin = pending.data() + size;
       const char* const end = put_compressed(begin, Str(memory + block.offset, block.size));
       block.spilled_size = static_cast<uint32_t>(end - begin);
@@ -47,7 +47,7 @@ void SpillFile::write(std::span<Block> blocks, const char* memory) {
 }
 
 Str SpillFile::read(const Block& block, Buffer& buffer) const {
-  buffer.reserve(size_t{block.size} + block.spilled_size);
+  buffer.reserve(size_t{block.size} + block.spilled_size, 0);
   char* const stored = buffer.data() + block.size;
   const Str packed(stored + kChecksumSize, block.spilled_size - kChecksumSize);
   const auto size = static_cast<int>(block.size);

@@ -49,9 +49,8 @@ void fill(Shuffle& shuffle, const Input& input) {
   for (size_t unit = 0; unit * unit_size < input.size(); ++unit) {
     collectors[unit % 2].enter({unit}, {unit + 1});
     detail::BatchWriter writer(collectors[unit % 2]);
-    Emitter<Str, uint64_t> emit(writer);
     for (size_t i = unit * unit_size; i < std::min(input.size(), (unit + 1) * unit_size); ++i) {
-      emit(input[i].first, input[i].second);
+      Emitter<Str, uint64_t>{writer}(input[i].first, input[i].second);
     }
     writer.flush();
   }

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <string>
 
 // Primitives for reading and writing bytes. A `put` returns the end of what it wrote.
 
@@ -33,6 +34,42 @@ inline char* put_bytes(char* out, PaddedStr bytes) {
   }
   return out + bytes.size();
 }
+
+// A copy of some bytes, with padding.
+class PaddedString {
+ public:
+  PaddedString() = default;
+  explicit PaddedString(Str bytes) : storage_(bytes), size_(bytes.size()) {
+    storage_.append(PaddedStr::kPadding, '\0');
+  }
+
+  void assign(PaddedStr bytes) {
+    size_ = bytes.size();
+    if (storage_.size() < size_ + PaddedStr::kPadding) storage_.resize(size_ + PaddedStr::kPadding);
+    put_bytes(storage_.data(), bytes);
+  }
+
+  PaddedStr view() const { return {storage_.data(), size_}; }
+
+ private:
+  std::string storage_ = std::string(PaddedStr::kPadding, '\0');
+  size_t size_ = 0;
+};
+
+// As Str::compare, without a call: keys are mostly short, or differ early.
+inline int compare(PaddedStr a, PaddedStr b) {
+  const size_t common = a.size() < b.size() ? a.size() : b.size();
+  for (size_t at = 0; at < common; at += 8) {
+    const uint64_t differing = load<uint64_t>(a.data() + at) ^ load<uint64_t>(b.data() + at);
+    if (differing == 0) continue;
+    at += std::countr_zero(differing) / 8;
+    if (at >= common) break;
+    return static_cast<uint8_t>(a[at]) - static_cast<uint8_t>(b[at]);
+  }
+  return static_cast<int>(a.size() > b.size()) - static_cast<int>(a.size() < b.size());
+}
+
+inline bool equal(PaddedStr a, PaddedStr b) { return a.size() == b.size() && compare(a, b) == 0; }
 
 // Numbers take one byte if they are small, and else a length byte and their big-endian bytes. So
 // the encodings sort as the numbers do, and none is a prefix of another.

@@ -57,15 +57,14 @@ class Reducer : public Emitting<GroupOperator, Function> {
     std::vector<GroupReader> readers;
     readers.reserve(inputs.size());
     for (const auto& input : inputs) readers.emplace_back(*input);
-    for (PaddedStr key = begin_next_group(readers, key_); key.data() != nullptr;
-         key = begin_next_group(readers, key_)) {
-      this->function(key, readers, scratch_, this->writer);
+    while (begin_next_group(readers, key_)) {
+      this->function(key_.view(), readers, scratch_, this->writer);
       for (GroupReader& reader : readers) reader.end_group();
     }
   }
 
  private:
-  std::string key_;
+  PaddedString key_;
   Scratch scratch_;
 };
 
@@ -78,17 +77,18 @@ void write_value(BatchWriter& writer, PaddedStr key, const V& value) {
 // Copies a record, with `prefix` encoded in front of its key.
 template <typename... Prefix>
 void write_record(BatchWriter& writer, const Record& record, const Prefix&... prefix) {
-  char* const begin = writer.reserve((record.bytes().size() + ... + Codec<Prefix>::bound(prefix)));
-  char* key = begin;
+  BatchWriter::Tip tip = writer.tip;
+  writer.reserve(tip, (record.bytes().size() + ... + Codec<Prefix>::bound(prefix)));
+  char* key = tip.bytes;
   ((key = Codec<Prefix>::template put<Form::key>(key, prefix)), ...);
-  writer.commit(begin, key + record.key_size, put_bytes(key, record.bytes()));
+  writer.commit(tip, key + record.key_size, put_bytes(key, record.bytes()));
+  writer.tip = tip;
 }
 
 // For the few values that are stored on their own, without padding.
 template <typename V>
 V decode_unpadded(Str bytes) {
-  const std::string padded = std::string(bytes).append(PaddedStr::kPadding, '\0');
-  return decode_value<V>({padded.data(), bytes.size()});
+  return decode_value<V>(PaddedString(bytes).view());
 }
 
 template <typename V>

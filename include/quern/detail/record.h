@@ -46,33 +46,43 @@ class Cursor {
 // Gathers records into batches for a sink.
 class BatchWriter {
  public:
-  explicit BatchWriter(Sink& sink) : sink_(sink) {}
+  // Where the next record goes. A loop keeps its own copy, which can then stay in registers.
+  struct Tip {
+    char* bytes;
+    Record* record;
+  };
+
+  explicit BatchWriter(Sink& sink);
   BatchWriter(const BatchWriter&) = delete;
 
-  // Room for a record of up to `size` bytes, and for overshooting it by the padding.
-  char* reserve(size_t size) {
-    if (static_cast<size_t>(limit_ - free_) < size + PaddedStr::kPadding) [[unlikely]] {
-      make_room(size);
+  // Makes room for a record of up to `size` bytes, and for overshooting it by the padding.
+  void reserve(Tip& at, size_t size) {
+    if (size > kSmallRecord) [[unlikely]] {
+      at = reserve_large(at, size);
     }
-    return free_;
   }
 
-  void commit(char* begin, char* key_end, char* end) {
-    records_[count_] = {begin, static_cast<uint32_t>(key_end - begin),
-                        static_cast<uint32_t>(end - key_end)};
-    free_ = end;
-    if (++count_ == kBatchSize) flush();
+  void commit(Tip& at, const char* key_end, char* end) {
+    *at.record++ = {at.bytes, static_cast<uint32_t>(key_end - at.bytes),
+                    static_cast<uint32_t>(end - key_end)};
+    at.bytes = end;
+    if (at.record == records_.data() + kBatchSize) [[unlikely]] {
+      at = flush(at);
+    }
   }
 
-  void flush();
+  void flush() { tip = flush(tip); }
+
+  Tip tip{};
 
  private:
-  void make_room(size_t size);
+  // There is always room to fill the batch with records of this size, so they need no check.
+  static constexpr size_t kSmallRecord = 160;
+
+  Tip flush(Tip at);
+  Tip reserve_large(Tip at, size_t size);
 
   Sink& sink_;
-  char* free_ = nullptr;
-  char* limit_ = nullptr;
-  size_t count_ = 0;
   std::vector<char> bytes_;
   std::array<Record, kBatchSize> records_;
 };
@@ -91,7 +101,10 @@ class Combiner {
 
   // Combines the value of each record into its state. A fresh state is all zero bytes.
   virtual void update(Batch batch, char* const* states, const bool* fresh) const = 0;
-  virtual char* encode_state(char* out, const char* state) const = 0;
+  // Completes records of which only the size of the key is set. Their keys lie at `bytes`, one
+  // after another, each followed by room for a value of `max_encoded_size`.
+  virtual void encode_states(std::span<Record> records, const char* const* states,
+                             char* bytes) const = 0;
 
   // Combines one or more encoded values, in order.
   virtual void fold(PaddedStr values, std::string& result) const = 0;

@@ -13,10 +13,12 @@ class RowWriter {
   virtual ~RowWriter() = default;
 
   virtual void text(Str value) = 0;
-  virtual void integer(uint64_t magnitude, bool negative) = 0;
+  virtual void negative(uint64_t magnitude) = 0;
   virtual void fraction(double value) = 0;
-  virtual void document(Document value) = 0;
-  virtual void place(Place value) = 0;
+  // What long lists are made of comes in bulk. Outside a list there is just one.
+  virtual void scalars(std::span<const uint64_t> values) = 0;
+  virtual void scalars(std::span<const Document> values) = 0;
+  virtual void scalars(std::span<const Place> values) = 0;
   virtual void begin_list() = 0;
   virtual void end_list() = 0;
   virtual void end_row() = 0;
@@ -25,7 +27,8 @@ class RowWriter {
 struct Table {
   std::vector<std::string> columns;
   size_t key_columns = 0;
-  bool verbatim = false;  // tsv gets no escapes
+  bool verbatim = false;       // tsv gets no escapes
+  bool drops_repeats = false;  // from its lists
   Factory<RecordOperator, RowWriter> rows;
 };
 
@@ -41,6 +44,9 @@ template <typename A, typename B>
 inline constexpr size_t kColumns<std::pair<A, B>> = kColumns<A> + kColumns<B>;
 
 template <typename T>
+concept Bulk = requires(RowWriter& row, std::span<const T> values) { row.scalars(values); };
+
+template <typename T>
 void write_item(RowWriter& row, const T& item);
 
 // A tuple takes a cell for each part.
@@ -50,17 +56,13 @@ void write_cells(RowWriter& row, const T& value) {
     row.text(value);
   } else if constexpr (std::is_same_v<T, char>) {
     row.text({&value, 1});
-  } else if constexpr (std::is_unsigned_v<T>) {
-    row.integer(value, false);
+  } else if constexpr (Bulk<T>) {
+    row.scalars(std::span(&value, 1));
   } else if constexpr (std::is_integral_v<T>) {
-    const auto bits = static_cast<uint64_t>(int64_t{value});
-    row.integer(value < 0 ? 0 - bits : bits, value < 0);
+    if (std::cmp_less(+value, 0)) return row.negative(0 - static_cast<uint64_t>(value));
+    write_cells(row, static_cast<uint64_t>(value));
   } else if constexpr (std::is_floating_point_v<T>) {
     row.fraction(value);
-  } else if constexpr (std::is_same_v<T, Document>) {
-    row.document(value);
-  } else if constexpr (std::is_same_v<T, Place>) {
-    row.place(value);
   } else if constexpr (Tuple<T>) {
     std::apply([&](const auto&... parts) { (write_cells(row, parts), ...); }, value);
   } else if constexpr (requires { value.value; }) {
@@ -108,30 +110,45 @@ class ListRows : public RecordOperator {
 
   void push(Batch batch) override {
     for (const Record& record : batch) {
-      if (!in_row_ || record.key() != key_) begin_row(record.key());
-      Str previous = last_value_;
+      if (!in_row_ || !equal(record.key(), key_.view())) begin_row(record.key());
+      PaddedStr previous = last_value_.view();
       for (Reader values = reader_of(record.value()); values.in != values.end;) {
         const char* const begin = values.in;
         const V value = take_value<V>(values);
-        const Str bytes(begin, values.in - begin);
-        if (!drop_repeats_ || bytes != std::exchange(previous, bytes)) write_item(row_, value);
+        const PaddedStr bytes(begin, values.in - begin);
+        if (!drop_repeats_ || !equal(bytes, std::exchange(previous, bytes))) add(value);
       }
-      if (drop_repeats_) last_value_ = previous;
+      if (drop_repeats_) last_value_.assign(previous);
     }
   }
 
   void flush() override {
     if (!std::exchange(in_row_, false)) return;
+    write_pending();
     row_.end_list();
     row_.end_row();
   }
 
  private:
+  void add(const V& value) {
+    if constexpr (Bulk<V>) {
+      pending_[pending_count_++] = value;
+      if (pending_count_ == pending_.size()) write_pending();
+    } else {
+      write_item(row_, value);
+    }
+  }
+
+  void write_pending() {
+    if constexpr (Bulk<V>)
+      row_.scalars(std::span<const V>(pending_.data(), std::exchange(pending_count_, 0)));
+  }
+
   void begin_row(PaddedStr key) {
     flush();
     in_row_ = true;
-    key_ = key;
-    last_value_.clear();  // no value is encoded as nothing
+    key_.assign(key);
+    last_value_.assign({key.data(), 0});  // no value is encoded as nothing
     write_cells(row_, decode_key<K>(key, scratch_));
     row_.begin_list();
   }
@@ -139,8 +156,10 @@ class ListRows : public RecordOperator {
   RowWriter& row_;
   bool drop_repeats_;
   bool in_row_ = false;
-  std::string key_;
-  std::string last_value_;
+  PaddedString key_;
+  PaddedString last_value_;
+  std::array<V, Bulk<V> ? kBatchSize : 0> pending_;
+  size_t pending_count_ = 0;
   Scratch scratch_;
 };
 

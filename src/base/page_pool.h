@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+// Memory for large buffers. Fresh pages cost more than most of what a job does with them, so freed
+// ones are used again, and they are huge pages where that pays. Unlike malloc, the pool keeps no
+// more than it is told to, which the memory budget needs. Thread-safe.
+
+namespace quern {
+
+// Rounds a size up.
+size_t whole_pages(size_t size);
+
+// `size` is in whole pages. They have any contents, and may be returned in parts.
+char* take_pages(size_t size);
+void return_pages(std::span<char> pages);
+
+// How much freed memory the process may keep.
+void limit_spare_pages(size_t bytes);
+
+}  // namespace quern
