@@ -9,12 +9,8 @@ void bigrams(Job& job) {
   const bool within_lines = job.flag("--within-lines", "Do not pair words across line ends");
   job.default_top(10);
 
-  const auto emit_ngrams = [rule, window = WordWindow(n)](Str before, Text text,
-                                                          auto& emit) mutable {
-    window.reset(before);
-    for (const auto word : words(text, rule)) {
-      if (window.push(word)) emit(window.ngram(), 1);
-    }
+  const auto emit_ngrams = [ngrams = NGrams(n, rule)](Str before, Text text, auto& emit) mutable {
+    ngrams.for_each(before, text, [&](PaddedStr ngram) { emit(ngram, 1); });
   };
   const auto each_line = [each = emit_ngrams](Text text, auto& emit) mutable {
     for (const Text line : lines(text)) each("", line, emit);
@@ -25,11 +21,11 @@ void bigrams(Job& job) {
   };
 
   const TextInput input = job.text(job.inputs());
-  const auto ngrams =
+  const auto ones =
       within_lines
           ? input.map<Str, uint64_t>(each_line)
           : input.carry(std::string(), tail_of, join_tails).map<Str, uint64_t>(emit_ngrams);
-  ngrams.combine(Sum{}).sort_by(kByFallingCount).write("words", "count");
+  ones.combine(Sum{}).sort_by(kByFallingCount).write("words", "count");
 }
 
 }  // namespace quern::jobs

@@ -16,9 +16,10 @@ inline uint64_t hash_bytes(std::string_view bytes) {
 
 // One wide multiplication, folded.
 inline uint64_t hash_words(uint64_t low, uint64_t high) {
+  low ^= 0xa0761d6478bd642f;
+  high ^= 0xe7037ed1a0b428db;
   __extension__ using Wide = unsigned __int128;
-  const Wide product = Wide{low ^ 0xa0761d6478bd642f} * (high ^ 0xe7037ed1a0b428db);
-  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+  return low * high ^ static_cast<uint64_t>(Wide{low} * high >> 64);
 }
 
 }  // namespace quern

@@ -13,6 +13,20 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#ifndef QUERN_BIT_OFFSETS
+#define QUERN_BIT_OFFSETS
+// For each byte, the offsets of the bits that are set in it.
+constexpr auto kBitOffsets = [] {
+  std::array<std::array<uint8_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned bits = byte, i = 0; bits != 0; bits &= bits - 1) {
+      table[byte][i++] = static_cast<uint8_t>(std::countr_zero(bits));
+    }
+  }
+  return table;
+}();
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace quern::HWY_NAMESPACE {
 namespace {
@@ -67,20 +81,34 @@ HWY_INLINE void for_each_block(std::string_view text, Visit visit) {
   visit(last.data(), offset, (uint64_t{1} << size) - 1);
 }
 
-// Writes offsets in fixed groups, since a loop per bit would end in a mispredicted branch.
-template <size_t kGroup>
-HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t offset, uint32_t* out) {
-  static_assert(kGroup <= Kernels::kOffsetSlack);
+// For a few bits. Offsets are written in fours, since a loop per bit would end in a mispredicted
+// branch.
+HWY_INLINE uint32_t* list_sparse_bits(uint64_t bits, size_t offset, uint32_t* out) {
   uint32_t* const end = out + std::popcount(bits);
   do {
-#pragma GCC unroll 16
-    for (size_t i = 0; i < kGroup; ++i) {
-      out[i] = static_cast<uint32_t>(offset + std::countr_zero(bits));
-      bits &= bits - 1;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; ++i, bits &= bits - 1) {
+      *out++ = static_cast<uint32_t>(offset + std::countr_zero(bits));
     }
-    out += kGroup;
   } while (out < end);
   return end;
+}
+
+// For many bits: a table gives the offsets of eight at a time, without a branch.
+HWY_INLINE uint32_t* list_dense_bits(uint64_t bits, size_t offset, uint32_t* out) {
+  const hn::CappedTag<uint32_t, 8> offsets;
+  const hn::Rebind<uint8_t, decltype(offsets)> narrow;
+  auto base = hn::Set(offsets, static_cast<uint32_t>(offset));
+#pragma GCC unroll 8
+  for (size_t byte = 0; byte < 8; ++byte, bits >>= 8) {
+    for (size_t i = 0; i < 8; i += hn::MaxLanes(offsets)) {
+      const auto found = hn::PromoteTo(offsets, hn::LoadU(narrow, &kBitOffsets[bits & 0xFF][i]));
+      hn::StoreU(hn::Add(found, base), offsets, out + i);
+    }
+    out += std::popcount(bits & 0xFF);
+    base = hn::Add(base, hn::Set(offsets, 8));
+  }
+  return out;
 }
 
 #define QUERN_VISITOR HWY_ATTR __attribute__((always_inline))
@@ -107,7 +135,8 @@ size_t count_byte(std::string_view text, char byte) {
 size_t list_either_byte(std::string_view text, char one, char other, uint32_t* offsets) {
   uint32_t* out = offsets;
   for_each_block(text, [&](const char* block, size_t offset, uint64_t valid) QUERN_VISITOR {
-    out = list_bits<4>((bits_equal(block, one) | bits_equal(block, other)) & valid, offset, out);
+    out =
+        list_sparse_bits((bits_equal(block, one) | bits_equal(block, other)) & valid, offset, out);
   });
   return out - offsets;
 }
@@ -136,7 +165,7 @@ WordScan list_words_of(std::string_view text, char* copy, uint32_t* bounds) {
       hn::StoreU(bytes, Bytes(), reinterpret_cast<uint8_t*>(copy + offset + i));
     }
     word &= valid;
-    out = list_bits<14>(word ^ (word << 1 | ended_in_word), offset, out);
+    out = list_dense_bits(word ^ (word << 1 | ended_in_word), offset, out);
     ended_in_word = word >> 63;
   });
   return {static_cast<size_t>(out - bounds), above_ascii == 0};

@@ -6,23 +6,24 @@
 
 namespace quern {
 
-void WordWindow::reset(Str joined_words) {
-  end_ = 0;
-  count_ = 0;
-  if (joined_words.empty()) return;
-  for (const PaddedStr word : words(joined_words, {.kind = WordRule::Kind::whitespace})) push(word);
+size_t NGrams::begin_with(Str joined_words) {
+  joined_ = last_words(joined_words, n_ - 1, {WordRule::Kind::whitespace});
+  if (!joined_.empty()) joined_ += ' ';
+  size_t count = 0;
+  for (size_t i = 0; i < joined_.size(); ++i) {
+    if (joined_[i] == ' ') starts_[++count] = i + 1;
+  }
+  return count;
 }
 
 // Moves the words that are still needed to the front.
-void WordWindow::make_room(size_t size) {
-  const size_t kept = std::min(count_, n_ - 1);
-  const size_t from = kept == 0 ? end_ : starts_[count_ - kept];
-  for (size_t i = 0; i < kept; ++i) starts_[i] = starts_[count_ - kept + i] - from;
-  std::char_traits<char>::move(joined_.data(), joined_.data() + from, end_ - from);
-  end_ -= from;
-  count_ = kept;
-  joined_.resize(std::max(joined_.size(), 2 * (end_ + size) + 4 * kKiB));
-  starts_.resize(joined_.size());
+size_t NGrams::make_room(size_t count, size_t size) {
+  const size_t kept = std::min(count, n_ - 1);
+  const size_t from = starts_[count - kept];
+  for (size_t i = 0; i <= kept; ++i) starts_[i] = starts_[count - kept + i] - from;
+  std::char_traits<char>::move(joined_.data(), joined_.data() + from, starts_[kept]);
+  joined_.resize(std::max(joined_.size(), 2 * (starts_[kept] + size) + 4 * kKiB));
+  return kept;
 }
 
 std::string last_words(Str text, size_t count, const WordRule& rule) {

@@ -37,8 +37,11 @@ Str take_block(Str& text, WordRule::Kind kind) {
 
 size_t first_non_ascii(Str text, size_t from) {
   constexpr uint64_t kHighBits = 0x8080808080808080;
-  while (from + 8 <= text.size() && (detail::load<uint64_t>(&text[from]) & kHighBits) == 0) {
-    from += 8;
+  for (; from + 16 <= text.size(); from += 16) {
+    const uint64_t first = detail::load<uint64_t>(&text[from]) & kHighBits;
+    const uint64_t second = detail::load<uint64_t>(&text[from + 8]) & kHighBits;
+    if ((first | second) == 0) continue;
+    return from + (first != 0 ? std::countr_zero(first) : 64 + std::countr_zero(second)) / 8;
   }
   while (from < text.size() && is_ascii(text[from])) ++from;
   return from;
@@ -61,7 +64,8 @@ class Words::Scanner {
  public:
   Block scan(Str block, const WordRule& rule) {
     const bool letters = rule.kind == WordRule::Kind::letters;
-    grow_to(text_, block.size() + 64 + PaddedStr::kPadding);
+    text_.clear();
+    text_.set_end(text_.reserve(block.size()) + block.size());
     grow_to(bounds_, block.size() + 1 + Kernels::kOffsetSlack);
     const WordBytes word_bytes = !letters         ? WordBytes::not_whitespace
                                  : rule.keep_case ? WordBytes::letters
@@ -78,31 +82,21 @@ class Words::Scanner {
   std::span<uint32_t> apply_unicode(Str block, std::span<const uint32_t> bounds, bool lower) {
     grow_to(corrected_, bounds_.size());
     uint32_t* out = corrected_.data();
-    size_t text_end = block.size();
-    size_t non_ascii = first_non_ascii(block, 0);
-    for (size_t i = 0; i < bounds.size(); i += 2) {
-      if (bounds[i + 1] <= non_ascii) {
-        *out++ = bounds[i];
-        *out++ = bounds[i + 1];
-        continue;
-      }
-      for (Str stretch = block.substr(bounds[i], bounds[i + 1] - bounds[i]); !stretch.empty();) {
-        const Str word = unicode_.take_word(stretch, lower);
-        if (word.empty()) break;
-        grow_to(text_, text_end + word.size() + PaddedStr::kPadding);
-        *out++ = static_cast<uint32_t>(text_end);
-        text_end += word.copy(&text_[text_end], word.size());
-        *out++ = static_cast<uint32_t>(text_end);
-      }
-      non_ascii = first_non_ascii(block, bounds[i + 1]);
+    const uint32_t* word = bounds.data();
+    const uint32_t* const end = word + bounds.size();
+    for (size_t at = 0; (at = first_non_ascii(block, at)) < block.size(); word += 2) {
+      for (; word[1] <= at; word += 2, out += 2) std::memcpy(out, word, 2 * sizeof *word);
+      out = append_unicode_words(block.substr(word[0], word[1] - word[0]), lower, text_, out);
+      at = word[1];
     }
+    out = std::copy(word, end, out);
     return {corrected_.data(), out};
   }
 
   std::span<uint32_t> drop_short(std::span<uint32_t> bounds, size_t min_length, bool all_ascii) {
     size_t kept = 0;
     for (size_t i = 0; i < bounds.size(); i += 2) {
-      const Str word(&text_[bounds[i]], bounds[i + 1] - bounds[i]);
+      const Str word(text_.data() + bounds[i], bounds[i + 1] - bounds[i]);
       bounds[kept] = bounds[i];
       bounds[kept + 1] = bounds[i + 1];
       kept += (all_ascii ? word.size() : count_characters(word)) >= min_length ? 2 : 0;
@@ -110,10 +104,9 @@ class Words::Scanner {
     return bounds.first(kept);
   }
 
-  std::string text_;
+  ByteLog text_;
   std::vector<uint32_t> bounds_;
   std::vector<uint32_t> corrected_;
-  UnicodeWords unicode_;
 };
 
 thread_local std::unique_ptr<Words::Scanner> Words::spare_;

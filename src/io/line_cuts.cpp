@@ -18,7 +18,14 @@ bool starts_line(std::string_view text, size_t offset, LineEnds ends) {
 
 // The first line start in [from, limit), or `limit`.
 size_t next_line_start(std::string_view text, size_t from, size_t limit, LineEnds ends) {
-  while (from > 0 && from < limit && !starts_line(text, from, ends)) ++from;
+  if (from == 0) return 0;
+  // In steps, so that a text with one kind of line end is not searched to its end for the other.
+  constexpr size_t kStep = 4 * kKiB;
+  while (from < limit && !starts_line(text, from, ends)) {
+    const std::string_view step = text.substr(from, std::min(kStep, limit - from));
+    const size_t cr = ends == LineEnds::any ? step.find('\r') : step.size();
+    from += std::min({step.find('\n'), cr, step.size() - 1}) + 1;
+  }
   return from;
 }
 

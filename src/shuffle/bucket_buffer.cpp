@@ -1,11 +1,28 @@
+#include <algorithm>
 #include <bit>
 #include <vector>
 
-#include "shuffle/packed_key.h"
+#include "base/hash.h"
 #include "shuffle/run_buffer.h"
 
 namespace quern {
 namespace {
+
+// Another hash than the table's, so that the keys of one bucket still spread over a table. It takes
+// the same path for all keys of up to 32 bytes, since a branch on the size would be mispredicted.
+uint64_t bucket_hash(PaddedStr key) {
+  static constexpr auto kOnesThenZeros = [] {
+    std::array<char, 2 * PaddedStr::kPadding> bytes{};
+    std::fill_n(bytes.begin(), PaddedStr::kPadding, '\xFF');
+    return bytes;
+  }();
+  if (key.size() > PaddedStr::kPadding) return hash_bytes(key);
+  const char* const mask = kOnesThenZeros.data() + PaddedStr::kPadding - key.size();
+  const auto word = [&](size_t i) {
+    return detail::load<uint64_t>(key.data() + 8 * i) & detail::load<uint64_t>(mask + 8 * i);
+  };
+  return (hash_words(word(0), word(1)) + 3 * hash_words(word(2), word(3))) * 0x9e3779b97f4a7c15;
+}
 
 class BucketBuffer : public RunBuffer {
  public:
@@ -17,16 +34,14 @@ class BucketBuffer : public RunBuffer {
     char* out = entries_.reserve(size);
     notes_.reserve((count_ + batch.size()) * sizeof(Note), count_ * sizeof(Note));
     Note* const notes = notes_.as<Note>() + count_;
-    // Hashed again, so that the keys of one bucket still spread over a table.
     const int shift = 64 - std::countr_zero(bucket_sizes_.size());
-    pack_keys(batch, [&](size_t i, PackedKey /*key*/, uint64_t hash) {
-      notes[i].bucket = static_cast<uint32_t>(hash * 0x9e3779b97f4a7c15 >> shift);
-    });
     uint32_t* const bucket_sizes = bucket_sizes_.data();
     for (size_t i = 0; i < batch.size(); ++i) {
-      char* const end = put_entry(out, Record(batch[i]));
-      notes[i].size = static_cast<uint32_t>(end - std::exchange(out, end));
-      bucket_sizes[notes[i].bucket] += notes[i].size;
+      const Record record = batch[i];
+      const auto bucket = static_cast<uint32_t>(bucket_hash(record.key()) >> shift);
+      char* const end = put_entry(out, record);
+      notes[i] = {bucket, static_cast<uint32_t>(end - std::exchange(out, end))};
+      bucket_sizes[bucket] += notes[i].size;
     }
     entries_.set_end(out);
     count_ += batch.size();

@@ -15,8 +15,9 @@ constexpr size_t kLargestBucketBuffer = 12 * kMiB;
 
 // Aggregating stops where most keys are new, and is tried again after this many times as many
 // records as the attempt took.
-constexpr int64_t kBypassFactor = 32;
-constexpr size_t kKeysForEarlyVerdict = 64 * 1024;
+constexpr int64_t kBypassFactor = 64;
+constexpr size_t kKeysPerVerdict = 64 * 1024;
+constexpr size_t kKeysBeyondCache = 400 * 1024;
 
 std::unique_ptr<Aggregator> make_aggregator(const ShuffleSpec& spec) {
   if (spec.combiner && spec.combiner->traits.state_size > 0) {
@@ -78,8 +79,14 @@ void Collector::aggregate(Batch batch) {
   aggregated_ += batch.size();
   const size_t keys = aggregator_->keys();
   const bool full = aggregator_->footprint() > aggregator_limit_;
-  const bool futile =
-      full ? keys * 2 > aggregated_ : keys > kKeysForEarlyVerdict && keys * 100 > aggregated_ * 99;
+  bool futile = false;
+  if (full || keys >= 2 * keys_at_verdict_ + kKeysPerVerdict) {
+    // A table that is still in the cache is worth keeping for a few repeats.
+    const uint64_t percent = full || keys >= kKeysBeyondCache ? 60 : 99;
+    futile = (keys - keys_at_verdict_) * 100 > (aggregated_ - aggregated_at_verdict_) * percent;
+    keys_at_verdict_ = keys;
+    aggregated_at_verdict_ = aggregated_;
+  }
   if (futile) left_to_bypass_ = kBypassFactor * static_cast<int64_t>(aggregated_);
   if (full || futile) {
     drain_aggregator();
@@ -99,7 +106,7 @@ void Collector::store(Batch batch) {
 
 void Collector::drain_aggregator() {
   for (Batch batch = aggregator_->next(); !batch.empty(); batch = aggregator_->next()) store(batch);
-  aggregated_ = 0;
+  aggregated_ = aggregated_at_verdict_ = keys_at_verdict_ = 0;
 }
 
 void Collector::add_run() {

@@ -37,8 +37,10 @@ class Collector : public Sink {
   size_t buffer_limit_;
   std::unique_ptr<Aggregator> aggregator_;  // may be null
   std::unique_ptr<RunBuffer> buffer_;
-  size_t most_buffered_;        // records
-  uint64_t aggregated_ = 0;     // records since the aggregator was drained
+  size_t most_buffered_;                // records
+  uint64_t aggregated_ = 0;             // records since the aggregator was drained
+  uint64_t aggregated_at_verdict_ = 0;  // when it was last asked whether that pays
+  uint64_t keys_at_verdict_ = 0;
   int64_t left_to_bypass_ = 0;  // records that go straight to the buffer
   uint64_t records_in_stretch_ = 0;
   Position run_begin_;

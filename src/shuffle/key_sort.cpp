@@ -7,7 +7,7 @@
 namespace quern {
 namespace {
 
-constexpr size_t kInsertionSortLimit = 32;
+constexpr size_t kInsertionSortLimit = 24;
 
 // A radix sort from the most significant bit. Each pass starts at the first bit in which the
 // prefixes differ; where none does, it loads the next bytes of the keys. Entries move back and
@@ -60,7 +60,7 @@ class RadixSort {
         entries[i].prefix =
             sort_prefix(keys + entries[i].offset, entries[i].key_size - range.depth);
       }
-      pending_.push_back(range);
+      schedule(range);
     } else if (range.in_scratch) {
       std::ranges::copy(entries, sorted_ + range.begin);
     }
@@ -98,21 +98,23 @@ class RadixSort {
     insertion_sort(small);
   }
 
-  // Leaves the range in `sorted_`, wherever it was.
-  void insertion_sort(const Range& range) const {
-    const auto rest = [&](const SortEntry& entry) {
-      return PaddedStr(base_ + entry.offset + range.depth, entry.key_size - range.depth);
-    };
-    const auto is_less = [&](const SortEntry& a, const SortEntry& b) {
-      if (a.prefix != b.prefix) return a.prefix < b.prefix;
-      return !is_whole_key(a.prefix) && detail::compare(rest(a), rest(b)) < 0;
-    };
+  // Sorts by prefix, into `sorted_`. Longer keys that tie are left for another pass.
+  void insertion_sort(const Range& range) {
     SortEntry* const first = sorted_ + range.begin;
     SortEntry* end = first;
     for (const SortEntry entry : entries_of(range)) {
       SortEntry* hole = end++;
-      for (; hole != first && is_less(entry, hole[-1]); --hole) *hole = hole[-1];
+      for (; hole != first && entry.prefix < hole[-1].prefix; --hole) *hole = hole[-1];
       *hole = entry;
+    }
+    for (size_t i = 1; i < range.count; ++i) {
+      if (first[i].prefix != first[i - 1].prefix || is_whole_key(first[i].prefix)) continue;
+      const size_t tie = i - 1;
+      __builtin_prefetch(base_ + first[tie].offset + range.depth + kPrefixBytes);
+      for (; i < range.count && first[i].prefix == first[tie].prefix; ++i) {
+        __builtin_prefetch(base_ + first[i].offset + range.depth + kPrefixBytes);
+      }
+      pending_.push_back({range.begin + tie, i - tie, range.depth, false});
     }
   }
 

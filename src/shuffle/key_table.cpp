@@ -13,49 +13,89 @@ KeyTable::KeyTable(size_t state_size, size_t expected_keys)
 
 const KeyTable::Found& KeyTable::find_or_insert(Batch batch) {
   // A sparse index has fewer collisions, and costs little while it is small.
-  if (index_is_crowded()) rebuild_index(capacity_ * (capacity_ < 512 * kKiB ? 4 : 2));
+  if (index_is_crowded()) rebuild_index(capacity() * (capacity() < 512 * kKiB ? 4 : 2));
   entries_.reserve((size_ + 1 + kBatchSize) * stride_, (size_ + 1) * stride_);
 
+  std::array<Lookup, kBatchSize> lookups;
+  std::array<Lookup*, kBatchSize> missed;
+  const std::span misses(missed.data(), guess(batch, lookups.data(), missed.data()));
+
+  // Long keys have all missed, since they were packed as placeholders.
   const Slot* const index = index_.as<Slot>();
-  char* const entries = entries_.data();
-  const int shift = shift_;
-  std::array<PackedKey, kBatchSize> keys;
-  std::array<uint64_t, kBatchSize> hashes;
-  pack_keys(batch, [&](size_t i, PackedKey key, uint64_t hash) {
-    keys[i] = key;
-    hashes[i] = hash;
-    __builtin_prefetch(index + (hash >> shift));
-  });
-
-  // Guess that each key is the one in its home slot. The common keys came first, so they are.
-  char** const states = found_.states.data();
-  for (size_t i = 0; i < batch.size(); ++i) {
-    const Slot slot = index[hashes[i] >> shift] ^ tag_of(hashes[i]);
-    char* const entry = entries + size_t{slot <= kOffsetMask ? slot : 0} * 8;
-    states[i] = entry + sizeof(PackedKey);
-    __builtin_prefetch(entry);
-    __builtin_prefetch(entry + sizeof(PackedKey));
+  std::array<Lookup*, kBatchSize> long_keys;
+  size_t long_count = 0;
+  for (Lookup* lookup : misses) {
+    long_keys[long_count] = lookup;
+    long_count += lookup->key.inline_size() > PackedKey::kInlineBytes ? 1 : 0;
+    // The next slot is the next best guess.
+    const Slot next = index[(lookup->hash + 1) & mask_] ^ tag_of(lookup->hash);
+    __builtin_prefetch(entry_in(entries_.data(), next & -Slot{next <= kOffsetMask}));
   }
-
-  std::array<uint16_t, kBatchSize> missed;
-  size_t misses = 0;
-  for (size_t i = 0; i < batch.size(); ++i) {
-    const auto held = detail::load<PackedKey>(states[i] - sizeof(PackedKey));
-    missed[misses] = static_cast<uint16_t>(i);
-    misses += ((held.low ^ keys[i].low) | (held.high ^ keys[i].high)) != 0 ? 1 : 0;
+  for (Lookup* lookup : std::span(long_keys).first(long_count)) {
+    lookup->key = PackedKey::of_long(batch[lookup - lookups.data()].key());
+    lookup->hash = lookup->key.hash();
+    __builtin_prefetch(index + (lookup->hash & mask_));
   }
 
   found_.fresh.fill(false);
-  for (const size_t i : std::span(missed).first(misses)) probe(i, batch[i], keys[i], hashes[i]);
+  for (const Lookup* lookup : misses) {
+    const size_t i = lookup - lookups.data();
+    probe(i, batch[i], lookup->key, lookup->hash);
+  }
   return found_;
 }
 
-inline void KeyTable::probe(size_t i, const Record& record, PackedKey key, uint64_t hash) {
+// Three steps run side by side, on records some way apart, so that each finds in the cache what the
+// one before asked for.
+KeyTable::Lookup** KeyTable::guess(Batch batch, Lookup* lookups, Lookup** missed) {
+  constexpr ptrdiff_t kLag = 24;
+  const Slot* const index = index_.as<Slot>();
+  char* const entries = entries_.data();
+  const size_t mask = mask_;
+  const Record* record = batch.data();
+  char** state = found_.states.data();
+
+  const auto hash = [&](Lookup* lookup) {
+    lookup->key = PackedKey::of(*record++);
+    lookup->hash = hash_words(lookup->key.low, lookup->key.high);
+    __builtin_prefetch(index + (lookup->hash & mask));
+  };
+  const auto fetch = [&](Lookup* lookup) {
+    lookup->entry = entry_in(entries, index[lookup->hash & mask]);
+    __builtin_prefetch(lookup->entry);
+    __builtin_prefetch(lookup->entry + sizeof(PackedKey));
+  };
+  const auto check = [&](Lookup* lookup) {
+    const auto held = detail::load<PackedKey>(lookup->entry);
+    const uint64_t differing = (held.low ^ lookup->key.low) | (held.high ^ lookup->key.high);
+    *state++ = lookup->entry + sizeof(PackedKey);
+    *missed = lookup;
+    missed += differing != 0 ? 1 : 0;
+  };
+
+  Lookup* const end = lookups + batch.size();
+  Lookup* next = lookups;
+  for (; next != end && next - lookups < 2 * kLag; ++next) {
+    hash(next);
+    if (next - lookups >= kLag) fetch(next - kLag);
+  }
+  for (; next != end; ++next) {
+    hash(next);
+    fetch(next - kLag);
+    check(next - 2 * kLag);
+  }
+  for (next = end - std::min(kLag, end - lookups); next != end; ++next) fetch(next);
+  for (next = end - std::min(2 * kLag, end - lookups); next != end; ++next) check(next);
+  return missed;
+}
+
+[[gnu::always_inline]] inline void KeyTable::probe(size_t i, const Record& record, PackedKey key,
+                                                   uint64_t hash) {
   Slot* const index = index_.as<Slot>();
-  size_t place = hash >> shift_;
-  for (; index[place] != 0; place = (place + 1) & (capacity_ - 1)) {
+  size_t place = hash & mask_;
+  for (; index[place] != 0; place = (place + 1) & mask_) {
     if ((index[place] ^ tag_of(hash)) > kOffsetMask) continue;
-    char* const entry = entry_in(index[place]);
+    char* const entry = entry_in(entries_.data(), index[place]);
     const auto held = detail::load<PackedKey>(entry);
     if (held.high != key.high) continue;
     if (key.is_long() ? detail::equal(key_at(entry), record.key()) : held.low == key.low) {
@@ -72,16 +112,16 @@ inline void KeyTable::probe(size_t i, const Record& record, PackedKey key, uint6
   char* const entry = entry_at(size_++);
   index[place] = tag_of(hash) | static_cast<Slot>((entry - entries_.data()) / 8);
   // The usual small state is cleared without a call; what follows it is not in use yet.
-  const std::array<uint64_t, 4> fresh{key.low, key.high};
-  std::memcpy(entry, fresh.data(), sizeof fresh);
-  if (stride_ > sizeof fresh) std::memset(entry + sizeof fresh, 0, stride_ - sizeof fresh);
+  constexpr size_t kSmallState = 16;
+  std::memcpy(entry, &key, sizeof key);
+  std::memset(entry + sizeof key, 0, kSmallState);
+  if (stride_ > sizeof key + kSmallState) std::memset(entry + sizeof key, 0, stride_ - sizeof key);
   found_.states[i] = entry + sizeof(PackedKey);
   found_.fresh[i] = true;
 }
 
 void KeyTable::rebuild_index(size_t capacity) {
-  capacity_ = capacity;
-  shift_ = 64 - std::countr_zero(capacity);
+  mask_ = capacity - 1;
   index_ = {};
   index_ = Buffer(capacity * sizeof(Slot));
   Slot* const index = index_.as<Slot>();
@@ -92,23 +132,23 @@ void KeyTable::rebuild_index(size_t capacity) {
     const size_t count = std::min(kBatchSize, size_ - first);
     for (size_t i = 0; i < count; ++i) {
       hashes[i] = detail::load<PackedKey>(entry_at(first + i)).hash();
-      __builtin_prefetch(index + (hashes[i] >> shift_));
+      __builtin_prefetch(index + (hashes[i] & mask_));
     }
     for (size_t i = 0; i < count; ++i) {
-      size_t place = hashes[i] >> shift_;
-      while (index[place] != 0) place = (place + 1) & (capacity - 1);
+      size_t place = hashes[i] & mask_;
+      while (index[place] != 0) place = (place + 1) & mask_;
       index[place] = tag_of(hashes[i]) | static_cast<Slot>((first + i + 1) * stride_ / 8);
     }
   }
 }
 
 size_t KeyTable::footprint() const {
-  return capacity_ * sizeof(Slot) * (index_is_crowded() ? 4 : 1) + (size_ + kBatchSize) * stride_ +
+  return capacity() * sizeof(Slot) * (index_is_crowded() ? 4 : 1) + (size_ + kBatchSize) * stride_ +
          long_keys_.size();
 }
 
 void KeyTable::clear() {
-  std::fill_n(index_.as<Slot>(), capacity_, 0);
+  std::fill_n(index_.as<Slot>(), capacity(), 0);
   size_ = 0;
   long_keys_.clear();
 }

@@ -11,8 +11,8 @@ namespace quern {
 // Maps keys to a few bytes of state.
 //
 // Entries, each a packed key and its state, lie side by side in the order they were added, so the
-// common keys share cache lines. A small open-addressing index points at them. A batch is looked up
-// in passes without branches, each fetching what the next will need.
+// common keys share cache lines. A small open-addressing index points at them. Most of a batch is
+// looked up without a branch, and with its cache lines fetched ahead.
 class KeyTable {
  public:
   // Empty the table before its footprint passes this.
@@ -44,9 +44,17 @@ class KeyTable {
   static constexpr int kOffsetBits = 25;
   static constexpr Slot kOffsetMask = (Slot{1} << kOffsetBits) - 1;
 
-  static Slot tag_of(uint64_t hash) { return static_cast<Slot>(hash) & ~kOffsetMask; }
+  struct Lookup {
+    alignas(16) PackedKey key;
+    uint64_t hash;
+    char* entry;
+  };
+
+  static Slot tag_of(uint64_t hash) { return static_cast<Slot>(hash >> 32) & ~kOffsetMask; }
   char* entry_at(size_t entry) const { return entries_.data() + (entry + 1) * stride_; }
-  char* entry_in(Slot slot) const { return entries_.data() + size_t{slot & kOffsetMask} * 8; }
+  static char* entry_in(char* entries, Slot slot) {
+    return entries + size_t{slot & kOffsetMask} * 8;
+  }
 
   PaddedStr key_at(const char* entry) const {
     const auto key = detail::load<PackedKey>(entry);
@@ -56,14 +64,17 @@ class KeyTable {
     return {bytes, size};
   }
 
-  bool index_is_crowded() const { return 2 * (size_ + kBatchSize) > capacity_; }
+  size_t capacity() const { return mask_ + 1; }
+  bool index_is_crowded() const { return 2 * (size_ + kBatchSize) > capacity(); }
   void rebuild_index(size_t capacity);
+  // Takes each key to be the one in its home slot, as the common keys are, since they came first.
+  // Lists the look-ups for which that is wrong, and returns the end of the list.
+  Lookup** guess(Batch batch, Lookup* lookups, Lookup** missed);
   void probe(size_t i, const Record& record, PackedKey key, uint64_t hash);
 
   size_t stride_;
   size_t size_ = 0;
-  size_t capacity_ = 0;  // of the index: a power of two
-  int shift_ = 0;        // from a hash to its place there
+  size_t mask_ = 0;  // from a hash to its home slot
   Buffer index_;
   Buffer entries_;
   ByteLog long_keys_;  // an entry's `low` is an offset in here

@@ -62,10 +62,13 @@ class BatchWriter {
     }
   }
 
-  void commit(Tip& at, const char* key_end, char* end) {
-    *at.record++ = {at.bytes, static_cast<uint32_t>(key_end - at.bytes),
-                    static_cast<uint32_t>(end - key_end)};
-    at.bytes = end;
+  void commit(Tip& at, const char* key_end, const char* end) {
+    // Aligned, and both sizes at once: a record costs little else than its stores.
+    const uint64_t sizes = (key_end - at.bytes) | (end - key_end) << 32;
+    at.record->data = at.bytes;
+    std::memcpy(reinterpret_cast<char*>(at.record++) + offsetof(Record, key_size), &sizes,
+                sizeof sizes);
+    at.bytes += (end - at.bytes + kAlignment - 1) & -kAlignment;
     if (at.record == records_.data() + kBatchSize) [[unlikely]] {
       at = flush(at);
     }
@@ -78,6 +81,7 @@ class BatchWriter {
  private:
   // There is always room to fill the batch with records of this size, so they need no check.
   static constexpr size_t kSmallRecord = 160;
+  static constexpr ptrdiff_t kAlignment = 16;
 
   Tip flush(Tip at);
   Tip reserve_large(Tip at, size_t size);
