@@ -16,7 +16,7 @@ def _by_falling_count(rows: Rows) -> Rows:
 
 
 _ENGINES = (clickhouse, duckdb, polars)
-_WORD_COUNTS = [_quern("wordcount"), Program("example", "examples/word_count", (), _by_falling_count)]
+_WORD_COUNTS = [_quern("wordcount"), Program("example", "examples/word_count", ["-q"], _by_falling_count)]
 _PROSE_PEERS = [engine.WORDCOUNT_PROSE for engine in _ENGINES]
 _BIGRAMS = _quern("bigrams", "--within-lines")
 _GREP = _quern("grep", RARE_WORD)

@@ -13,21 +13,19 @@ class Emitter {
   using Form = detail::Form;
 
  public:
-  explicit Emitter(detail::BatchWriter& writer) : writer_(writer), tip_(writer.tip) {}
-  Emitter(const Emitter&) = delete;
-  ~Emitter() { writer_.tip = tip_; }
+  explicit Emitter(detail::Pen& pen) : pen_(pen) {}
 
   [[gnu::always_inline]] void operator()(Argument<K> key, Argument<V> value) {
     using Codec = detail::Codec<K>;
-    writer_.reserve(tip_, Codec::bound(key) + detail::Codec<V>::bound(value));
-    finish(Codec::template put<Form::last_key>(tip_.bytes, key), value);
+    char* const out = pen_.reserve(Codec::bound(key) + detail::Codec<V>::bound(value));
+    finish(Codec::template put<Form::last_key>(out, key), value);
   }
 
   [[gnu::always_inline]] void operator()(PaddedStr key, Argument<V> value)
     requires detail::String<K>
   {
-    writer_.reserve(tip_, key.size() + detail::Codec<V>::bound(value));
-    finish(detail::put_bytes(tip_.bytes, key), value);
+    finish(detail::put_bytes(pen_.reserve(key.size() + detail::Codec<V>::bound(value)), key),
+           value);
   }
 
   template <typename Key = K>
@@ -39,11 +37,10 @@ class Emitter {
 
  private:
   [[gnu::always_inline]] void finish(char* key_end, Argument<V> value) {
-    writer_.commit(tip_, key_end, detail::Codec<V>::template put<Form::value>(key_end, value));
+    pen_.commit(key_end, detail::Codec<V>::template put<Form::value>(key_end, value));
   }
 
-  detail::BatchWriter& writer_;
-  detail::BatchWriter::Tip tip_;
+  detail::Pen& pen_;
 };
 
 }  // namespace quern

@@ -25,8 +25,8 @@ class Groups {
   template <typename K2, typename V2, typename Function>
   Pairs<K2, V2> reduce(Function function) const {
     return Pairs<K2, V2>(
-        each(false, [function](PaddedStr key, auto& scratch, auto& writer, auto... values) mutable {
-          Emitter<K2, V2> emit(writer);
+        each(false, [function](PaddedStr key, auto& scratch, auto& pen, auto... values) mutable {
+          Emitter<K2, V2> emit(pen);
           function(detail::decode_key<K>(key, scratch), values..., emit);
         }));
   }
@@ -35,11 +35,10 @@ class Groups {
   template <typename Function>
   auto reduce(Function function) const {
     using V2 = std::invoke_result_t<Function&, K, Values<Vs>&...>;
-    return Pairs<K, V2>(
-        each(true, [function](PaddedStr key, auto& scratch, auto& writer, auto... values) mutable {
-          detail::write_value<V2>(writer, key,
-                                  function(detail::decode_key<K>(key, scratch), values...));
-        }));
+    return Pairs<K, V2>(each(true, [function](PaddedStr key, auto& scratch, auto& pen,
+                                              auto... values) mutable {
+      detail::write_value<V2>(pen, key, function(detail::decode_key<K>(key, scratch), values...));
+    }));
   }
 
   // Makes the groups the job's result: a row for each key, with its values as a list in the last
@@ -61,9 +60,9 @@ class Groups {
 
   template <typename Function>
   Flow each(bool keeps_keys, Function function) const {
-    auto call = [function](PaddedStr key, auto& readers, auto& scratch, auto& writer) mutable {
+    auto call = [function](PaddedStr key, auto& readers, auto& scratch, auto& pen) mutable {
       [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-        function(key, scratch, writer, Values<Vs>(readers[kIndex])...);
+        function(key, scratch, pen, Values<Vs>(readers[kIndex])...);
       }(std::index_sequence_for<Vs...>());
     };
     return Flow::reduced(inputs_, detail::factory_of<detail::Reducer>(std::move(call)), keeps_keys);

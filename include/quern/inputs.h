@@ -53,8 +53,8 @@ class TextInput {
 
   template <typename K, typename V, typename Function>
   Pairs<K, V> map_carried(Function function) const {
-    auto call = [function](Text text, Str carried, detail::BatchWriter& writer) mutable {
-      Emitter<K, V> emit(writer);
+    auto call = [function](Text text, Str carried, detail::Pen& pen) mutable {
+      Emitter<K, V> emit(pen);
       function(text, carried, emit);
     };
     return Pairs<K, V>(detail::Flow(

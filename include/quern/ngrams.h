@@ -1,6 +1,5 @@
 #pragma once
 
-#include <quern/detail/bytes.h>
 #include <quern/types.h>
 #include <quern/words.h>
 
@@ -16,40 +15,31 @@ class NGrams {
 
   // Calls `found(ngram)`. The first ones start in `words_before`, as last_words gives them.
   template <typename Found>
-  void for_each(Str words_before, Str text, Found found) {
-    size_t count = words_before.empty() ? 0 : begin_with(words_before);
-    char* joined = joined_.data();
-    size_t* const starts = starts_.data();
-    // Words are joined a group at a time and handed out afterwards, since reading bytes that were
-    // only just written is slow.
-    const auto hand_out = [&, n = n_] {
-      for (size_t i = n; i <= count; ++i) {
-        found(PaddedStr(joined + starts[i - n], starts[i] - starts[i - n] - 1));
+  [[gnu::always_inline]] void for_each(Str words_before, Str text, Found found) {
+    count_ = 0;
+    if (!words_before.empty()) join_all(words_before);
+    Words all(text, rule_);
+    for (Words::Iterator word = all.begin(); word != Words::end();) {
+      join_some(word);
+      const char* const joined = joined_.data();
+      const size_t* const starts = starts_.data();
+      for (size_t first = 0, past = n_, count = count_; past <= count; ++first, ++past) {
+        found(PaddedStr(joined + starts[first], starts[past] - starts[first] - 1));
       }
-    };
-    size_t end = starts[count];
-    for (const PaddedStr word : words(text, rule_)) {
-      if (count + 1 == starts_.size() || end + word.size() + PaddedStr::kPadding >= joined_.size())
-          [[unlikely]] {
-        hand_out();
-        count = make_room(count, word.size());
-        joined = joined_.data();
-        end = starts[count];
-      }
-      *detail::put_bytes(joined + end, word) = ' ';
-      starts[++count] = end += word.size() + 1;
     }
-    hand_out();
   }
 
  private:
+  // Words are joined a group at a time and handed out afterwards, since reading bytes that were
+  // only just written is slow.
   static constexpr size_t kGroup = 256;
 
-  // Both return the number of words that are then held.
-  size_t begin_with(Str joined_words);
-  size_t make_room(size_t count, size_t size);
+  // Keeps the last n - 1 words, and adds up to a group of new ones.
+  void join_some(Words::Iterator& next);
+  void join_all(Str joined_words);
 
   size_t n_;
+  size_t count_ = 0;
   WordRule rule_;
   std::string joined_;          // each word is followed by a space
   std::vector<size_t> starts_;  // of the words, and of the one to come

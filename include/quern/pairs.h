@@ -26,8 +26,8 @@ class Pairs {
   template <typename K2, typename V2, typename Function>
   Pairs<K2, V2> map(Function function) const {
     return Pairs<K2, V2>(
-        each({}, [function](const detail::Record& record, auto& scratch, auto& writer) mutable {
-          Emitter<K2, V2> emit(writer);
+        each({}, [function](const detail::Record& record, auto& scratch, auto& pen) mutable {
+          Emitter<K2, V2> emit(pen);
           function(key_of(record, scratch), value_of(record), emit);
         }));
   }
@@ -38,20 +38,19 @@ class Pairs {
     using V2 = std::invoke_result_t<Function&, V>;
     return Pairs<K, V2>(
         each({.ordered = true, .order_is_moot = true, .one_per_input = true},
-             [function](const detail::Record& record, auto& /*scratch*/, auto& writer) mutable {
-               detail::write_value<V2>(writer, record.key(), function(value_of(record)));
+             [function](const detail::Record& record, auto& /*scratch*/, auto& pen) mutable {
+               detail::write_value<V2>(pen, record.key(), function(value_of(record)));
              }));
   }
 
   // Keeps the pairs for which `function(key, value)` is true. The order is kept.
   template <typename Function>
   Pairs filter(Function function) const {
-    return Pairs(
-        each({.ordered = true, .order_is_moot = true},
-             [function](const detail::Record& record, auto& scratch, auto& writer) mutable {
-               if (function(key_of(record, scratch), value_of(record)))
-                 write_record(writer, record);
-             }));
+    return Pairs(each({.ordered = true, .order_is_moot = true},
+                      [function](const detail::Record& record, auto& scratch, auto& pen) mutable {
+                        if (function(key_of(record, scratch), value_of(record)))
+                          write_record(pen, record);
+                      }));
   }
 
   // These pairs, then those of `other`.
@@ -77,14 +76,14 @@ class Pairs {
   template <typename Function>
   Pairs sort_by(Function function) const {
     using Rank = std::invoke_result_t<Function&, K, V>;
-    const auto add_rank = [function](const auto& record, auto& scratch, auto& writer) mutable {
-      write_record(writer, record, function(key_of(record, scratch), value_of(record)));
+    const auto add_rank = [function](const auto& record, auto& scratch, auto& pen) mutable {
+      write_record(pen, record, function(key_of(record, scratch), value_of(record)));
     };
-    const auto drop_rank = [](const detail::Record& record, auto& scratch, auto& writer) {
-      scratch.clear();
+    const auto drop_rank = [](const detail::Record& record, auto& scratch, auto& pen) {
+      if (!scratch.empty()) scratch.clear();
       detail::Reader key{record.data, record.data + record.key_size, &scratch};
       detail::Codec<Rank>::template take<detail::Form::key>(key);
-      write_record(writer, {key.in, static_cast<uint32_t>(key.end - key.in), record.value_size});
+      write_record(pen, {key.in, static_cast<uint32_t>(key.end - key.in), record.value_size});
     };
     return Pairs(
         Pairs(each({.order_is_moot = true}, add_rank).sorted()).each(Flow::kKeepsAll, drop_rank));

@@ -34,14 +34,15 @@ class Words {
     using value_type = PaddedStr;
     using difference_type = std::ptrdiff_t;
 
-    explicit Iterator(Words& words) : words_(&words), block_(words.next_block()) {}
+    Iterator(Words& words, const Block& first) : words_(&words), block_(first) {}
     PaddedStr operator*() const {
       return {block_.text + block_.bounds[0], block_.bounds[1] - block_.bounds[0]};
     }
     Iterator& operator++() {
       block_.bounds += 2;
       if (block_.bounds == block_.bounds_end && !words_->rest_.empty()) {
-        block_ = words_->next_block();
+        const Block next = words_->next_block();  // a copy, so that the iterator stays in registers
+        block_ = next;
       }
       return *this;
     }
@@ -59,7 +60,7 @@ class Words {
   Words(const Words&) = delete;
   ~Words();
 
-  Iterator begin() { return Iterator(*this); }
+  Iterator begin() { return {*this, next_block()}; }
   static std::default_sentinel_t end() { return {}; }
 
  private:

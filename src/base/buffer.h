@@ -51,7 +51,7 @@ class Buffer {
   static constexpr size_t kPadding = 64;
 
   [[gnu::noinline]] void grow(size_t size, size_t used) {
-    Buffer larger(std::max(size, 2 * size_ + kPadding));
+    Buffer larger(std::max(size, 4 * size_));  // pages cost nothing until they are touched
     if (used > 0) std::memcpy(larger.data_, data_, used);
     swap(larger);
   }

@@ -1,3 +1,4 @@
+#include <quern/detail/bytes.h>
 #include <quern/ngrams.h>
 
 #include <algorithm>
@@ -6,24 +7,35 @@
 
 namespace quern {
 
-size_t NGrams::begin_with(Str joined_words) {
-  joined_ = last_words(joined_words, n_ - 1, {WordRule::Kind::whitespace});
-  if (!joined_.empty()) joined_ += ' ';
-  size_t count = 0;
-  for (size_t i = 0; i < joined_.size(); ++i) {
-    if (joined_[i] == ' ') starts_[++count] = i + 1;
-  }
-  return count;
+void NGrams::join_all(Str joined_words) {
+  Words all(joined_words, {WordRule::Kind::whitespace});
+  for (Words::Iterator word = all.begin(); word != Words::end();) join_some(word);
 }
 
-// Moves the words that are still needed to the front.
-size_t NGrams::make_room(size_t count, size_t size) {
-  const size_t kept = std::min(count, n_ - 1);
-  const size_t from = starts_[count - kept];
-  for (size_t i = 0; i <= kept; ++i) starts_[i] = starts_[count - kept + i] - from;
-  std::char_traits<char>::move(joined_.data(), joined_.data() + from, starts_[kept]);
-  joined_.resize(std::max(joined_.size(), 2 * (starts_[kept] + size) + 4 * kKiB));
-  return kept;
+void NGrams::join_some(Words::Iterator& next) {
+  size_t* const starts = starts_.data();
+  size_t count = std::min(count_, n_ - 1);
+  if (const size_t dropped = count_ - count; dropped > 0) {
+    const size_t from = starts[dropped];
+    for (size_t i = 0; i <= count; ++i) starts[i] = starts[dropped + i] - from;
+    std::char_traits<char>::move(joined_.data(), joined_.data() + from, starts[count]);
+  }
+  size_t end = starts[count];
+  const size_t needed = end + (*next).size() + 4 * kKiB;
+  if (joined_.size() < needed) joined_.resize(2 * needed);
+
+  char* const joined = joined_.data();
+  const size_t room = joined_.size() - PaddedStr::kPadding;
+  Words::Iterator word = next;
+  for (const size_t most = count + kGroup; word != Words::end() && count < most; ++word) {
+    const PaddedStr bytes = *word;
+    if (end + bytes.size() >= room) break;
+    *detail::put_bytes(joined + end, bytes) = ' ';
+    end += bytes.size() + 1;
+    starts[++count] = end;
+  }
+  next = word;
+  count_ = count;
 }
 
 std::string last_words(Str text, size_t count, const WordRule& rule) {

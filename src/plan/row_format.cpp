@@ -36,15 +36,15 @@ char* put_integer(char* out, uint64_t value) {
 // The text before each column, and after the last.
 std::vector<PaddedString> column_marks(Format format, const detail::Table& table) {
   const size_t columns = table.columns.size();
-  std::vector<std::string> marks(columns + 1);
-  for (size_t i = 0; i < columns; ++i) {
-    if (format == Format::tsv) marks[i] = i == 0 ? "" : "\t";
-    if (format == Format::sexp) marks[i] = i == 0 ? " (" : " ";
-    if (format == Format::jsonl) {
-      marks[i] = (i == 0 ? "{" : ",") + quoted(table.columns[i], Quoting::json) + ":";
-    }
+  std::vector<std::string> marks;
+  for (const std::string& name : table.columns) {
+    const bool first = marks.empty();
+    if (format == Format::tsv) marks.emplace_back(first ? "" : "\t");
+    if (format == Format::sexp) marks.emplace_back(first ? " (" : " ");
+    if (format == Format::jsonl)
+      marks.push_back(fmt::format("{}{}:", first ? '{' : ',', quoted(name, Quoting::json)));
   }
-  marks.back() = format == Format::tsv ? "\n" : format == Format::jsonl ? "}\n" : ")";
+  marks.emplace_back(format == Format::tsv ? "\n" : format == Format::jsonl ? "}\n" : ")");
   if (format == Format::sexp) {  // a key or a value of several columns is a list
     for (const auto& [begin, end] :
          {std::pair{size_t{0}, table.key_columns}, std::pair{table.key_columns, columns}}) {

@@ -8,7 +8,7 @@
 namespace quern::detail {
 
 BatchWriter::BatchWriter(Sink& sink) : sink_(sink), bytes_(kBatchSize * kSmallRecord + 16 * kKiB) {
-  tip = {bytes_.data(), records_.data()};
+  tip_ = {bytes_.data(), records_.data()};
 }
 
 BatchWriter::Tip BatchWriter::flush(Tip at) {

@@ -30,7 +30,7 @@ class BucketBuffer : public RunBuffer {
 
   void push(Batch batch) override {
     size_t size = 0;
-    for (const Record& record : batch) size += record.bytes().size() + 2 * detail::kMaxNumberSize;
+    for (const Record& record : batch) size += record.bytes().size() + kLargestEntryHeader;
     char* out = entries_.reserve(size);
     notes_.reserve((count_ + batch.size()) * sizeof(Note), count_ * sizeof(Note));
     Note* const notes = notes_.as<Note>() + count_;

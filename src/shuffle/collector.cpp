@@ -11,7 +11,7 @@ namespace {
 // More memory than this gains nothing: cache misses cost what the longer runs save.
 constexpr size_t kLargestAggregator = KeyTable::kLargest;
 constexpr size_t kLargestSortBuffer = 128 * kMiB;
-constexpr size_t kLargestBucketBuffer = 12 * kMiB;
+constexpr size_t kLargestBucketBuffer = 20 * kMiB;
 
 // Aggregating stops where most keys are new, and is tried again after this many times as many
 // records as the attempt took.

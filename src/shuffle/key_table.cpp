@@ -48,7 +48,7 @@ const KeyTable::Found& KeyTable::find_or_insert(Batch batch) {
 // Three steps run side by side, on records some way apart, so that each finds in the cache what the
 // one before asked for.
 KeyTable::Lookup** KeyTable::guess(Batch batch, Lookup* lookups, Lookup** missed) {
-  constexpr ptrdiff_t kLag = 24;
+  constexpr ptrdiff_t kLag = 48;
   const Slot* const index = index_.as<Slot>();
   char* const entries = entries_.data();
   const size_t mask = mask_;
@@ -105,12 +105,11 @@ KeyTable::Lookup** KeyTable::guess(Batch batch, Lookup* lookups, Lookup** missed
   }
 
   if (key.is_long()) {
-    key.low = long_keys_.size();
-    char* const out = long_keys_.reserve(detail::kMaxNumberSize + record.key_size);
-    long_keys_.set_end(detail::put_bytes(detail::put_number(out, record.key_size), record.key()));
+    key.low = uint64_t{record.key_size} << 32 | long_keys_.size();
+    long_keys_.set_end(detail::put_bytes(long_keys_.reserve(record.key_size), record.key()));
   }
   char* const entry = entry_at(size_++);
-  index[place] = tag_of(hash) | static_cast<Slot>((entry - entries_.data()) / 8);
+  index[place] = tag_of(hash) | static_cast<Slot>((entry - entries_.data()) >> 3);
   // The usual small state is cleared without a call; what follows it is not in use yet.
   constexpr size_t kSmallState = 16;
   std::memcpy(entry, &key, sizeof key);

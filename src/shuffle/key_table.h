@@ -58,10 +58,12 @@ class KeyTable {
 
   PaddedStr key_at(const char* entry) const {
     const auto key = detail::load<PackedKey>(entry);
-    if (!key.is_long()) return {entry, key.inline_size()};
-    const char* bytes = long_keys_.data() + key.low;
-    const uint64_t size = detail::take_number(bytes);
-    return {bytes, size};
+    // By index, since a branch would be mispredicted where both kinds are common.
+    const std::array<PaddedStr, 2> kinds{
+        PaddedStr(entry, key.inline_size()),
+        PaddedStr(long_keys_.data() + (key.low & 0xFFFFFFFF & -uint64_t{key.is_long()}),
+                  key.low >> 32)};
+    return kinds[key.is_long() ? 1 : 0];
   }
 
   size_t capacity() const { return mask_ + 1; }
@@ -77,7 +79,7 @@ class KeyTable {
   size_t mask_ = 0;  // from a hash to its home slot
   Buffer index_;
   Buffer entries_;
-  ByteLog long_keys_;  // an entry's `low` is an offset in here
+  ByteLog long_keys_;  // an entry's `low` holds a size and an offset in here
   Found found_;
 };
 

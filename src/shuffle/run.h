@@ -12,25 +12,42 @@
 
 namespace quern {
 
-// A block is a row of entries: the key's size, the value's size, the key, the value.
+// A block is a row of entries: the sizes of the key and the value, the key, the value. Most pairs
+// of sizes fit in one byte, as 5 and 3 bits; a byte of zero announces two numbers.
 
-inline size_t entry_size(const Record& record) {
-  return detail::number_size(record.key_size) + detail::number_size(record.value_size) +
-         record.key_size + record.value_size;
+inline bool has_small_sizes(const Record& record) {
+  return record.key_size < 32 && record.value_size - 1 < 7;
 }
 
+inline size_t entry_size(const Record& record) {
+  const size_t sizes = has_small_sizes(record) ? 0
+                                               : detail::number_size(record.key_size) +
+                                                     detail::number_size(record.value_size);
+  return 1 + sizes + record.key_size + record.value_size;
+}
+
+inline constexpr size_t kLargestEntryHeader = 1 + 2 * detail::kMaxNumberSize;
+
 // May overshoot by PaddedStr::kPadding bytes.
-inline char* put_entry(char* out, const Record& record) {
-  out = detail::put_number(out, record.key_size);
-  out = detail::put_number(out, record.value_size);
+inline char* put_entry(char* out, Record record) {
+  if (has_small_sizes(record)) [[likely]] {
+    *out++ = static_cast<char>(record.key_size << 3 | record.value_size);
+  } else {
+    *out++ = 0;
+    out = detail::put_number(detail::put_number(out, record.key_size), record.value_size);
+  }
   return detail::put_bytes(out, record.bytes());
 }
 
 inline Record take_entry(const char*& in) {
-  const auto key_size = static_cast<uint32_t>(detail::take_number(in));
-  const auto value_size = static_cast<uint32_t>(detail::take_number(in));
-  const Record record{in, key_size, value_size};
-  in += size_t{key_size} + value_size;
+  const uint32_t sizes = static_cast<uint8_t>(*in++);
+  Record record{in, sizes >> 3, sizes & 7};
+  if (sizes == 0) [[unlikely]] {
+    record.key_size = static_cast<uint32_t>(detail::take_number(in));
+    record.value_size = static_cast<uint32_t>(detail::take_number(in));
+    record.data = in;
+  }
+  in += size_t{record.key_size} + record.value_size;
   return record;
 }
 

@@ -24,7 +24,10 @@ class Concatenation : public Cursor {
     if (rest_.empty() && !load_block()) return {};
     const char* in = rest_.data();
     size_t count = 0;
-    while (count < kBatchSize && in != rest_.end()) records_[count++] = take_entry(in);
+    for (; count < kBatchSize && in != rest_.end(); ++count) {
+      __builtin_prefetch(in + 1024);
+      records_[count] = take_entry(in);
+    }
     rest_ = Str(in, rest_.end());
     return {records_.data(), count};
   }

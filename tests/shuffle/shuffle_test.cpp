@@ -50,7 +50,8 @@ void fill(Shuffle& shuffle, const Input& input) {
     collectors[unit % 2].enter({unit}, {unit + 1});
     detail::BatchWriter writer(collectors[unit % 2]);
     for (size_t i = unit * unit_size; i < std::min(input.size(), (unit + 1) * unit_size); ++i) {
-      Emitter<Str, uint64_t>{writer}(input[i].first, input[i].second);
+      detail::Pen pen(writer);
+      Emitter<Str, uint64_t>{pen}(input[i].first, input[i].second);
     }
     writer.flush();
   }

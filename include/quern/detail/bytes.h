@@ -80,15 +80,15 @@ inline size_t number_size(uint64_t number) {
   return number < kSmallNumbers ? 1 : 1 + (std::bit_width(number) + 7) / 8;
 }
 
-// May write up to kMaxNumberSize bytes, whatever the number.
-inline char* put_number(char* out, uint64_t number) {
+// May write up to kMaxNumberSize bytes, whatever the number. `flip` is all ones to invert them.
+inline char* put_number(char* out, uint64_t number, uint64_t flip = 0) {
   if (number < kSmallNumbers) [[likely]] {
-    *out = static_cast<char>(number);
+    *out = static_cast<char>(number ^ flip);
     return out + 1;
   }
   const size_t digits = number_size(number) - 1;
-  *out = static_cast<char>(kSmallNumbers - 1 + digits);
-  const uint64_t big_endian = __builtin_bswap64(number << (64 - 8 * digits));
+  *out = static_cast<char>((kSmallNumbers - 1 + digits) ^ flip);
+  const uint64_t big_endian = __builtin_bswap64(number << (64 - 8 * digits)) ^ flip;
   std::memcpy(out + 1, &big_endian, sizeof big_endian);
   return out + 1 + digits;
 }

@@ -37,10 +37,6 @@ struct Reader {
   uint64_t number() { return take_number(in, flip); }
 };
 
-inline void invert(char* begin, const char* end) {
-  for (; begin != end; ++begin) *begin = static_cast<char>(~*begin);
-}
-
 char* put_terminated(char* out, Str text);
 Str take_terminated(Reader& reader);
 
@@ -76,9 +72,7 @@ struct Codec<T> {
     const uint64_t sign = number < 0 ? ~uint64_t{0} : 0;
     if constexpr (kForm == Form::value) return put_number(out, bits << 1 ^ sign);
     *out++ = number < 0 ? 0 : 1;
-    char* const end = put_number(out, bits ^ sign);
-    if (number < 0) invert(out, end);
-    return end;
+    return put_number(out, bits ^ sign, sign);
   }
   template <Form kForm>
   static T take(Reader& reader) {
@@ -189,8 +183,9 @@ struct Codec<Descending<T>> {
   template <Form kForm>
   static char* put(char* out, const Descending<T>& key) {
     static_assert(kForm != Form::value, "Descending is for keys");
+    if constexpr (std::unsigned_integral<T>) return put_number(out, key.value, ~uint64_t{0});
     char* const end = Codec<T>::template put<Form::key>(out, key.value);
-    invert(out, end);
+    for (; out != end; ++out) *out = static_cast<char>(~*out);
     return end;
   }
   template <Form>
@@ -266,21 +261,21 @@ inline constexpr bool kBorrows<Holder<Parts...>> = (kBorrows<Parts> || ...);
 
 // The result may refer to `scratch`, until the next key is decoded with it.
 template <typename K>
-K decode_key(PaddedStr bytes, Scratch& scratch) {
-  scratch.clear();
+inline K decode_key(PaddedStr bytes, Scratch& scratch) {
+  if (!String<K> && !scratch.empty()) scratch.clear();
   Reader reader{bytes.data(), bytes.data() + bytes.size(), &scratch};
   return Codec<K>::template take<Form::last_key>(reader);
 }
 
 template <typename V>
-V take_value(Reader& reader) {
+inline V take_value(Reader& reader) {
   return Codec<V>::template take<Form::value>(reader);
 }
 
 inline Reader reader_of(PaddedStr values) { return {values.data(), values.data() + values.size()}; }
 
 template <typename V>
-V decode_value(PaddedStr bytes) {
+inline V decode_value(PaddedStr bytes) {
   Reader reader = reader_of(bytes);
   return take_value<V>(reader);
 }

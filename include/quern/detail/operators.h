@@ -27,28 +27,32 @@ auto factory_of(Function function) {
   };
 }
 
-// Calls `function(text, carried, writer)`.
+// Calls `function(text, carried, pen)`.
 template <typename Function>
 class TextMapper : public Emitting<TextOperator, Function> {
  public:
   using Emitting<TextOperator, Function>::Emitting;
-  void run(Text text, Str carried) override { this->function(text, carried, this->writer); }
+  void run(Text text, Str carried) override {
+    Pen pen(this->writer);
+    this->function(text, carried, pen);
+  }
 };
 
-// Calls `function(record, scratch, writer)`.
+// Calls `function(record, scratch, pen)`.
 template <typename Function>
 class RecordMapper : public Emitting<RecordOperator, Function> {
  public:
   using Emitting<RecordOperator, Function>::Emitting;
   void push(Batch batch) override {
-    for (const Record& record : batch) this->function(record, scratch_, this->writer);
+    Pen pen(this->writer);
+    for (const Record record : batch) this->function(record, scratch_, pen);
   }
 
  private:
   Scratch scratch_;
 };
 
-// Calls `function(key, readers, scratch, writer)`.
+// Calls `function(key, readers, scratch, pen)`.
 template <typename Function>
 class Reducer : public Emitting<GroupOperator, Function> {
  public:
@@ -57,8 +61,9 @@ class Reducer : public Emitting<GroupOperator, Function> {
     std::vector<GroupReader> readers;
     readers.reserve(inputs.size());
     for (const auto& input : inputs) readers.emplace_back(*input);
+    Pen pen(this->writer);
     while (begin_next_group(readers, key_)) {
-      this->function(key_.view(), readers, scratch_, this->writer);
+      this->function(key_.view(), readers, scratch_, pen);
       for (GroupReader& reader : readers) reader.end_group();
     }
   }
@@ -70,19 +75,17 @@ class Reducer : public Emitting<GroupOperator, Function> {
 
 // Writes a record under a key that is encoded already.
 template <typename V>
-void write_value(BatchWriter& writer, PaddedStr key, const V& value) {
-  Emitter<Str, V>{writer}(key, value);
+[[gnu::always_inline]] inline void write_value(Pen& pen, PaddedStr key, const V& value) {
+  Emitter<Str, V>{pen}(key, value);
 }
 
 // Copies a record, with `prefix` encoded in front of its key.
 template <typename... Prefix>
-void write_record(BatchWriter& writer, const Record& record, const Prefix&... prefix) {
-  BatchWriter::Tip tip = writer.tip;
-  writer.reserve(tip, (record.bytes().size() + ... + Codec<Prefix>::bound(prefix)));
-  char* key = tip.bytes;
+[[gnu::always_inline]] inline void write_record(Pen& pen, const Record& record,
+                                                const Prefix&... prefix) {
+  char* key = pen.reserve((record.bytes().size() + ... + Codec<Prefix>::bound(prefix)));
   ((key = Codec<Prefix>::template put<Form::key>(key, prefix)), ...);
-  writer.commit(tip, key + record.key_size, put_bytes(key, record.bytes()));
-  writer.tip = tip;
+  pen.commit(key + record.key_size, put_bytes(key, record.bytes()));
 }
 
 // For the few values that are stored on their own, without padding.

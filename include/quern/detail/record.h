@@ -22,7 +22,7 @@ struct Record {
   PaddedStr bytes() const { return {data, size_t{key_size} + value_size}; }
 };
 
-inline constexpr size_t kBatchSize = 256;
+inline constexpr size_t kBatchSize = 512;
 
 // At most kBatchSize records.
 using Batch = std::span<const Record>;
@@ -43,52 +43,66 @@ class Cursor {
   virtual Batch next() = 0;
 };
 
-// Gathers records into batches for a sink.
+// Gathers records into batches for a sink. Write through a Pen.
 class BatchWriter {
  public:
-  // Where the next record goes. A loop keeps its own copy, which can then stay in registers.
+  explicit BatchWriter(Sink& sink);
+  BatchWriter(const BatchWriter&) = delete;
+
+  void flush() { tip_ = flush(tip_); }
+
+ private:
+  friend class Pen;
+
+  // Where the next record goes.
   struct Tip {
     char* bytes;
     Record* record;
   };
 
-  explicit BatchWriter(Sink& sink);
-  BatchWriter(const BatchWriter&) = delete;
-
-  // Makes room for a record of up to `size` bytes, and for overshooting it by the padding.
-  void reserve(Tip& at, size_t size) {
-    if (size > kSmallRecord) [[unlikely]] {
-      at = reserve_large(at, size);
-    }
-  }
-
-  void commit(Tip& at, const char* key_end, const char* end) {
-    // Aligned, and both sizes at once: a record costs little else than its stores.
-    const uint64_t sizes = (key_end - at.bytes) | (end - key_end) << 32;
-    at.record->data = at.bytes;
-    std::memcpy(reinterpret_cast<char*>(at.record++) + offsetof(Record, key_size), &sizes,
-                sizeof sizes);
-    at.bytes += (end - at.bytes + kAlignment - 1) & -kAlignment;
-    if (at.record == records_.data() + kBatchSize) [[unlikely]] {
-      at = flush(at);
-    }
-  }
-
-  void flush() { tip = flush(tip); }
-
-  Tip tip{};
-
- private:
   // There is always room to fill the batch with records of this size, so they need no check.
-  static constexpr size_t kSmallRecord = 160;
-  static constexpr ptrdiff_t kAlignment = 16;
+  static constexpr size_t kSmallRecord = 96;
 
   Tip flush(Tip at);
   Tip reserve_large(Tip at, size_t size);
 
   Sink& sink_;
+  Tip tip_{};
   std::vector<char> bytes_;
   std::array<Record, kBatchSize> records_;
+};
+
+// Holds a writer's position for the length of a loop, where it can stay in registers. A writer has
+// one pen at a time, and is flushed only between pens.
+class Pen {
+ public:
+  explicit Pen(BatchWriter& writer) : writer_(writer), tip_(writer.tip_) {}
+  Pen(const Pen&) = delete;
+  ~Pen() { writer_.tip_ = tip_; }
+
+  // Room for a record of up to `size` bytes, and for overshooting it by the padding.
+  [[gnu::always_inline]] char* reserve(size_t size) {
+    if (size > BatchWriter::kSmallRecord) [[unlikely]] {
+      tip_ = writer_.reserve_large(tip_, size);
+    }
+    return tip_.bytes;
+  }
+
+  // Records are aligned, and both sizes are written at once: stores are most of their cost.
+  [[gnu::always_inline]] void commit(const char* key_end, const char* end) {
+    const uint64_t sizes = (key_end - tip_.bytes) | (end - key_end) << 32;
+    tip_.record->data = tip_.bytes;
+    std::memcpy(reinterpret_cast<char*>(tip_.record++) + offsetof(Record, key_size), &sizes,
+                sizeof sizes);
+    tip_.bytes += (end - tip_.bytes + 15) & -16;
+    if (tip_.record == writer_.records_.data() + kBatchSize) [[unlikely]] {
+      tip_ = writer_.flush(tip_);
+    }
+  }
+
+ private:
+  BatchWriter& writer_;
+  BatchWriter::Tip tip_;
 };
 
 // A combining function, with its value type erased. Thread-safe.
