@@ -22,3 +22,4 @@ include(cmake/Layers.cmake)
 
 quern_layer(base LIBRARIES fmt::fmt Threads::Threads)
 quern_layer(io USES base LIBRARIES ICU::uc PkgConfig::codecs BZip2::BZip2)
+quern_layer(cluster USES io)
