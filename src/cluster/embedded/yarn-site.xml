@@ -3,6 +3,12 @@
   <property><name>yarn.resourcemanager.hostname</name><value>{{master}}</value></property>
   <property><name>yarn.nodemanager.aux-services</name><value>mapreduce_shuffle</value></property>
 
+  <!-- The default is a fixed path in /tmp, which other users and clusters could get at. -->
+  <property>
+    <name>yarn.node-attribute.fs-store.root-dir</name>
+    <value>file://${hadoop.tmp.dir}/node-attributes</value>
+  </property>
+
   <!-- Any free ports, so that workers can share a host. -->
   <property><name>yarn.nodemanager.hostname</name><value>{{host}}</value></property>
   <property><name>yarn.nodemanager.localizer.address</name><value>{{host}}:0</value></property>
