@@ -21,6 +21,7 @@ include(cmake/Layers.cmake)
 
 quern_layer(base LIBRARIES fmt::fmt Threads::Threads)
 quern_layer(io USES base LIBRARIES ICU::uc PkgConfig::codecs BZip2::BZip2)
+quern_layer(cluster USES io)
 quern_layer(formats USES io LIBRARIES PkgConfig::re2 simdjson::simdjson)
 quern_layer(shuffle USES io LIBRARIES PkgConfig::lz4)
 quern_layer(plan USES formats shuffle)
