@@ -26,7 +26,11 @@ quern_layer(formats USES io LIBRARIES PkgConfig::re2 simdjson::simdjson)
 quern_layer(shuffle USES io LIBRARIES PkgConfig::lz4)
 quern_layer(plan USES formats shuffle)
 quern_layer(local USES plan)
-quern_layer(api USES local LIBRARIES CLI11::CLI11)
+quern_layer(hadoop USES plan cluster)
+quern_layer(api USES local hadoop LIBRARIES CLI11::CLI11)
+
+set_source_files_properties(src/hadoop/driver.cpp PROPERTIES
+  COMPILE_DEFINITIONS QUERN_JAR_PATH="${PROJECT_BINARY_DIR}/build.jar")
 
 # What a user's program links: all of the code, but only the public headers.
 add_library(quern_library INTERFACE)

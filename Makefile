@@ -13,6 +13,11 @@ all: ## build build/quern and the examples
 	@scripts/install-packages build
 	$(call configure,OFF)
 	cmake --build $(BUILD) -j $(JOBS)
+	@if command -v javac >/dev/null && command -v mvn >/dev/null; then $(MAKE) -s $(BUILD)/build.jar; fi
+
+$(BUILD)/build.jar: java/pom.xml $(wildcard java/src/main/java/quern/*.java)
+	mvn -q -B -f java/pom.xml -Dquern.build=$(abspath $(BUILD))/java package
+	cp $(BUILD)/java/build.jar $@
 
 demo: all ## run a few jobs on text that is at hand
 	@scripts/demo $(BUILD)/quern

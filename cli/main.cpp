@@ -5,6 +5,7 @@
 
 #include "api/exit_status.h"
 #include "base/fail.h"
+#include "cluster_command.h"
 #include "jobs.h"
 
 namespace quern {
@@ -31,6 +32,10 @@ constexpr std::array kJobs{
 void print_help() {
   fmt::print("MapReduce jobs, fast.\nUsage: quern JOB [OPTIONS] INPUT...\n\nJobs:\n");
   for (const BuiltInJob& job : kJobs) fmt::print("  {:<12}{}\n", job.name, job.summary);
+  fmt::print(
+      "\nOther commands:\n"
+      "  cluster     Run a Hadoop cluster of your own, for --on hadoop\n"
+      "  hadoop      Hadoop's own fs and jar commands\n");
   fmt::print("\n'quern JOB --help' lists a job's options; 'quern --version' gives the version.\n");
 }
 
@@ -45,6 +50,8 @@ int dispatch(int argc, char** argv) {
     fmt::print("quern {}\n", QUERN_VERSION);
     return 0;
   }
+  if (name == "cluster") return cluster_command(argc - 1, argv + 1);
+  if (name == "hadoop") return hadoop_command(argc - 1, argv + 1);
   const auto* job = std::ranges::find(kJobs, name, &BuiltInJob::name);
   if (job == kJobs.end()) fail<UsageError>("there is no job called '{}'", name);
   return run(argc - 1, argv + 1, job->function, {fmt::format("quern {}", name), job->summary});

@@ -13,3 +13,6 @@ target_compile_options(quern_tests PRIVATE -O0)
 add_dependencies(quern_tests quern word_count)
 
 gtest_discover_tests(quern_tests PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+
+add_executable(troubled_job hadoop/troubled_job.cpp)
+target_link_libraries(troubled_job PRIVATE quern::quern)

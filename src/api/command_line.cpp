@@ -3,13 +3,15 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <cstdlib>
+#include <filesystem>
 
 #include "api/option_values.h"
 #include "base/fail.h"
-#include "base/machine.h"
+
 #include "base/units.h"
+#include "hadoop/task.h"
 #include "io/result_folder.h"
+#include "io/subprocess.h"
 #include "io/transcode.h"
 
 namespace quern {
@@ -64,8 +66,8 @@ class Parser {
 };
 
 std::string default_temp_folder() {
-  const char* folder = std::getenv("TMPDIR");
-  return folder != nullptr && *folder != '\0' ? folder : "/var/tmp";  // /tmp is often in memory
+  const std::string folder = environment_variable("TMPDIR");
+  return folder.empty() ? "/var/tmp" : folder;  // /tmp is often in memory
 }
 
 struct CommonOption {
@@ -90,12 +92,19 @@ std::vector<CommonOption> common_options() {
       {{Kind::option, "--top", "Only the first N rows; 0 for all", "N"},
        [](Line& line, Value value) { line.top = value.count(0, UINT64_MAX); }},
       {{Kind::option, "--include", "In folders, read only such file names; repeatable", "GLOB"},
-       [](Line& line, Value value) { line.filter.include.push_back(value.text); }},
+       [](Line& line, Value value) { line.settings.filter.include.push_back(value.text); }},
       {{Kind::option, "--encoding", "The input's encoding, if it is not UTF-8", "NAME"},
        [](Line& line, Value value) { line.settings.encoding = canonical_encoding(value.text); }},
       {{Kind::option, "--bad-records", "Stop at a bad line, or list it and go on", "fail|skip"},
        [](Line& line, Value value) {
          line.settings.skip_bad_records = value.choice({"fail", "skip"}) == 1;
+       }},
+      {{Kind::option, "--on", "Where the job runs; the result is the same", "local|hadoop"},
+       [](Line& line, Value value) { line.on_hadoop = value.choice({"local", "hadoop"}) == 1; }},
+      {{Kind::option, "-D", "Set a property of Hadoop's; repeatable", "KEY=VALUE"},
+       [](Line& line, Value value) {
+         auto [key, text] = value.assignment();
+         line.settings.hadoop_properties[key] = std::move(text);
        }},
       {{Kind::option, "-j,--threads", "By default, one for each core", "N"},
        [](Line& line, Value value) {
@@ -104,7 +113,7 @@ std::vector<CommonOption> common_options() {
       {{Kind::option, "--memory", "Such as 256M or 4G; by default, half of what there is", "SIZE"},
        [](Line& line, Value value) { line.settings.memory = value.size(kLeastMemory); }},
       {{Kind::option, "--temp", "Where data that does not fit in memory goes", "DIR"},
-       [](Line& line, Value value) { line.settings.temp_folder = value.folder(); }},
+       [](Line& line, Value value) { line.settings.temp_folder = value.path(); }},
       {{Kind::option, "--split-size", "How much input a task gets at a time", "SIZE"},
        [](Line& line, Value value) { line.settings.split_size = value.size(1); }},
       {{Kind::flag, "-q,--quiet", "No progress and no summary"},
@@ -138,10 +147,13 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv,
       option.apply(line, {option.parameter.names, word});
     }
   }
-  if (settings.threads == 0) settings.threads = usable_cpus();
-  if (settings.memory == 0) settings.memory = usable_memory() / 2;
-  if (settings.temp_folder.empty()) settings.temp_folder = default_temp_folder();
-  line.filter.output = settings.output;
+  if (settings.temp_folder.empty()) {
+    settings.temp_folder = default_temp_folder();
+  } else if (!is_hadoop_task() && !std::filesystem::is_directory(settings.temp_folder)) {
+    fail<UsageError>("--temp takes a folder that exists, not '{}'", settings.temp_folder);
+  }
+  settings.name = program.name;
+  settings.filter.output = settings.output;
   return line;
 }
 

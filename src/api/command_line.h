@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "io/input_files.h"
 #include "plan/settings.h"
 
 namespace quern {
@@ -25,7 +24,7 @@ struct Parameter {
 
 struct CommandLine {
   Settings settings;
-  FolderFilter filter;
+  bool on_hadoop = false;
   std::optional<uint64_t> top;
   bool quiet = false;
   // By the names of the parameter: what the user gave, if anything. A flag gives "true".

@@ -8,13 +8,12 @@
 
 namespace quern {
 
-JobSetup::JobSetup() : bad_records_(false, {}) {}
-
-JobSetup::JobSetup(const CommandLine& line, JobFiles files)
+JobSetup::JobSetup(const CommandLine& line, JobFiles files, const BadRecords& bad_records)
     : line_(&line),
       files_(std::move(files)),
-      plan_{.top = line.top.value_or(0)},
-      bad_records_(line.settings.skip_bad_records, plan_.counters["bad records skipped"]) {}
+      plan_{.top = line.top.value_or(0),
+            .counters = {{"bad records skipped", bad_records.skipped()}}},
+      bad_records_(bad_records) {}
 
 std::vector<std::string> JobSetup::ask(const Parameter& parameter) {
   if (line_ == nullptr) {
@@ -59,8 +58,8 @@ Text JobSetup::read_side_file(const std::string& path) {
     }
     side.input = found[0];
     const detail::TextSource source;
-    StreamReader reader(files_.open(side.input), side.input, {}, source, line_->settings.encoding,
-                        bad_records_);
+    auto text = decode(stream_of(files_.read(side.input)), side.input, {line_->settings.encoding});
+    StreamReader reader(std::move(text), side.input, {}, source, bad_records_, {});
     Buffer buffer;
     while (auto piece = reader.next(buffer, kMiB)) side.text += piece->chunk.good_lines();
   }

@@ -5,24 +5,18 @@
 #include <memory>
 
 #include "api/command_line.h"
-#include "io/byte_stream.h"
+
 #include "plan/chunk.h"
-#include "plan/plan.h"
+#include "plan/planner.h"
 
 namespace quern {
-
-// How a job function's paths become files. A back end may keep them elsewhere.
-struct JobFiles {
-  std::function<std::vector<InputFile>(const std::vector<std::string>& paths)> list;
-  std::function<std::unique_ptr<ByteStream>(const InputFile&)> open;
-};
 
 // What stands behind a Job during one run of the job function.
 class JobSetup {
  public:
   // A rehearsal, which learns the parameters: they have their defaults, and there are no files.
-  JobSetup();
-  JobSetup(const CommandLine& line, JobFiles files);
+  JobSetup() = default;
+  JobSetup(const CommandLine& line, JobFiles files, const BadRecords& bad_records);
 
   // Notes the parameter, and returns what the user gave for it.
   std::vector<std::string> ask(const Parameter& parameter);
@@ -33,7 +27,6 @@ class JobSetup {
   Text read_side_file(const std::string& path);
 
   Plan& plan() { return plan_; }
-  const BadRecords& bad_records() const { return bad_records_; }
 
  private:
   struct SideFile {
@@ -46,7 +39,7 @@ class JobSetup {
   JobFiles files_;
   std::vector<Parameter> parameters_;
   Plan plan_;
-  BadRecords bad_records_;
+  BadRecords bad_records_{false};
   std::list<SideFile> side_files_;
 };
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <filesystem>
 
 #include "base/fail.h"
 #include "base/units.h"
@@ -74,10 +73,10 @@ const std::string& OptionValue::path() const {
   return text;
 }
 
-const std::string& OptionValue::folder() const {
-  std::error_code ignored;
-  if (!std::filesystem::is_directory(text, ignored)) refuse("a folder that exists");
-  return text;
+std::pair<std::string, std::string> OptionValue::assignment() const {
+  const size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos) refuse("KEY=VALUE");
+  return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
 }  // namespace quern

@@ -19,7 +19,8 @@ struct OptionValue {
   // The index of the choice.
   size_t choice(const std::vector<std::string>& choices) const;
   const std::string& path() const;
-  const std::string& folder() const;
+  // KEY=VALUE.
+  std::pair<std::string, std::string> assignment() const;
 
  private:
   [[noreturn]] void refuse(const std::string& expected) const;

@@ -8,6 +8,8 @@
 #include "api/exit_status.h"
 #include "api/job_setup.h"
 #include "base/units.h"
+#include "hadoop/hadoop_backend.h"
+#include "hadoop/task.h"
 #include "local/local_backend.h"
 
 namespace quern {
@@ -26,8 +28,9 @@ std::vector<Parameter> learn_parameters(const JobFunction& function) {
   return rehearsal.parameters();
 }
 
-void print_summary(const std::string& name, const Plan& plan, const RunReport& report,
+void print_summary(const std::string& name, const RunReport& report,
                    std::chrono::duration<double> time) {
+  const Plan& plan = *report.plan;
   uint64_t bytes = 0;
   bool size_is_known = true;
   for (const InputFile& input : plan.documents) {
@@ -48,18 +51,23 @@ void print_summary(const std::string& name, const Plan& plan, const RunReport& r
   }
 }
 
-void run_job(const JobFunction& function, const CommandLine& line, const std::string& name) {
+int run_job(const JobFunction& function, const CommandLine& line) {
   const Clock::time_point start = Clock::now();
-  const auto list = [&](const auto& paths) { return list_input_files(paths, line.filter); };
-  JobSetup setup(line, {list, open_stream});
-  Job job(setup);
-  function(job);
-  finish_plan(setup.plan());
+  const Planner planner = [&](JobFiles files, const BadRecords& bad_records) {
+    const auto setup = std::make_shared<JobSetup>(line, std::move(files), bad_records);
+    Job job(*setup);
+    function(job);
+    finish_plan(setup->plan());
+    return std::shared_ptr<const Plan>(setup, &setup->plan());  // the side files live as long
+  };
+  if (is_hadoop_task()) return run_hadoop_task(line.settings, planner);
 
   Progress progress(!line.quiet && isatty(STDERR_FILENO) != 0);
-  const RunReport report = run_locally(setup.plan(), line.settings, setup.bad_records(), progress);
+  const RunReport report =
+      (line.on_hadoop ? run_on_hadoop : run_locally)(line.settings, planner, progress);
   progress.hide();
-  if (!line.quiet) print_summary(name, setup.plan(), report, Clock::now() - start);
+  if (!line.quiet) print_summary(line.settings.name, report, Clock::now() - start);
+  return 0;
 }
 
 }  // namespace
@@ -69,8 +77,7 @@ int run(int argc, const char* const* argv, const JobFunction& job, const Program
   if (named.name.empty()) named.name = std::filesystem::path(argv[0]).filename();
   return exit_status_of(named.name, [&] {
     const auto line = parse_command_line(argc, argv, named, learn_parameters(job));
-    if (line) run_job(job, *line, named.name);
-    return 0;
+    return line ? run_job(job, *line) : 0;
   });
 }
 

@@ -15,11 +15,17 @@ template <typename Kind = Error, typename... Args>
   throw Kind(fmt::format(message, std::forward<Args>(args)...));
 }
 
+// The machine has failed, not the job or its input.
+class SystemError : public Error {
+ public:
+  using Error::Error;
+};
+
 // For a failed system call: the message is followed by what errno says.
 template <typename... Args>
 [[noreturn]] void fail_errno(fmt::format_string<Args...> message, Args&&... args) {
   const std::string cause = std::generic_category().message(errno);
-  fail("{}: {}", fmt::format(message, std::forward<Args>(args)...), cause);
+  fail<SystemError>("{}: {}", fmt::format(message, std::forward<Args>(args)...), cause);
 }
 
 }  // namespace quern

@@ -21,7 +21,7 @@ char* map_pages(size_t size) {
   void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) {
-    fail("cannot get {} of memory; try a smaller --memory", format_size(size));
+    fail<SystemError>("cannot get {} of memory; try a smaller --memory", format_size(size));
   }
   return static_cast<char*>(memory);
 }

@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include "base/buffer.h"
 #include "base/fail.h"
+#include "base/units.h"
 #include "io/file.h"
 
 namespace quern {
@@ -35,10 +37,42 @@ class FileStream : public ByteStream {
   bool ended_ = false;
 };
 
+class JoinedStream : public ByteStream {
+ public:
+  JoinedStream(std::string head, std::unique_ptr<ByteStream> rest)
+      : head_(std::move(head)), rest_(std::move(rest)) {}
+
+  size_t read(std::span<char> buffer) override {
+    const size_t count = head_.copy(buffer.data(), buffer.size(), used_);
+    used_ += count;
+    return count + (rest_ ? rest_->read(buffer.subspan(count)) : 0);
+  }
+
+ private:
+  std::string head_;
+  size_t used_ = 0;
+  std::unique_ptr<ByteStream> rest_;
+};
+
 }  // namespace
 
 std::unique_ptr<ByteStream> open_stream(const InputFile& input) {
   return std::make_unique<FileStream>(input);
+}
+
+std::unique_ptr<ByteStream> stream_of(std::string head, std::unique_ptr<ByteStream> rest) {
+  return std::make_unique<JoinedStream>(std::move(head), std::move(rest));
+}
+
+void for_each_piece(ByteStream& stream, const std::function<void(std::string_view)>& visit) {
+  const Buffer piece(kMiB);
+  while (const size_t size = stream.read({piece.data(), kMiB})) visit({piece.data(), size});
+}
+
+std::string read_all(ByteStream& stream) {
+  std::string bytes;
+  for_each_piece(stream, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
 }
 
 void fail_shrunk(const InputFile& input) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -18,6 +19,13 @@ class ByteStream {
 
 // The file's bytes as they are stored.
 std::unique_ptr<ByteStream> open_stream(const InputFile& input);
+
+// `head`, and then `rest` if there is one.
+std::unique_ptr<ByteStream> stream_of(std::string head, std::unique_ptr<ByteStream> rest = nullptr);
+
+// Both read to the end.
+void for_each_piece(ByteStream& stream, const std::function<void(std::string_view)>& visit);
+std::string read_all(ByteStream& stream);
 
 [[noreturn]] void fail_shrunk(const InputFile& input);
 

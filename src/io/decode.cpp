@@ -43,29 +43,13 @@ Head read_head(ByteStream& stream, const InputFile& input, const Decoding& decod
   return head;
 }
 
-class RejoinedStream : public ByteStream {
- public:
-  RejoinedStream(std::string head, std::unique_ptr<ByteStream> rest)
-      : head_(std::move(head)), rest_(std::move(rest)) {}
-
-  size_t read(std::span<char> buffer) override {
-    const size_t count = head_.copy(buffer.data(), buffer.size());
-    head_.erase(0, count);
-    return count + rest_->read(buffer.subspan(count));
-  }
-
- private:
-  std::string head_;
-  std::unique_ptr<ByteStream> rest_;
-};
-
 }  // namespace
 
 std::unique_ptr<ByteStream> decode(std::unique_ptr<ByteStream> stored, const InputFile& input,
                                    const Decoding& decoding) {
   auto stream = decompress(std::move(stored), input.path);
   const Head head = read_head(*stream, input, decoding);
-  stream = std::make_unique<RejoinedStream>(head.bytes.substr(head.text_start), std::move(stream));
+  stream = stream_of(head.bytes.substr(head.text_start), std::move(stream));
   if (head.is_utf8()) return stream;
   return transcode(std::move(stream), head.encoding);
 }

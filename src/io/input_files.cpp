@@ -48,20 +48,14 @@ class FolderWalk {
       if (is_hidden(name)) continue;
       struct stat status{};
       if (fstatat(dirfd(entries.get()), name.c_str(), &status, 0) != 0) {
-        if (is_included(name)) fail_errno("cannot read {}{}", folder, name);
+        if (filter_.includes(name)) fail_errno("cannot read {}{}", folder, name);
       } else if (S_ISDIR(status.st_mode)) {
         subfolders.emplace_back(folder + name + '/', identity_of(status));
-      } else if (S_ISREG(status.st_mode) && is_included(name)) {
+      } else if (S_ISREG(status.st_mode) && filter_.includes(name)) {
         files_.push_back({.path = folder + name, .size = static_cast<uint64_t>(status.st_size)});
       }
     }
     if (errno != 0) fail_errno("cannot list {}", folder);
-  }
-
-  bool is_included(const std::string& name) const {
-    return filter_.include.empty() || std::ranges::any_of(filter_.include, [&](const auto& glob) {
-             return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
-           });
   }
 
   const FolderFilter& filter_;
@@ -75,25 +69,50 @@ bool is_hidden(const std::string& name) {
   return name.starts_with('.') || name == "_SUCCESS" || name == "_logs" || name == "_temporary";
 }
 
+bool FolderFilter::includes(const std::string& file_name) const {
+  return include.empty() || std::ranges::any_of(include, [&](const std::string& glob) {
+           return fnmatch(glob.c_str(), file_name.c_str(), 0) == 0;
+         });
+}
+
+bool is_remote(const std::string& path) {
+  const size_t scheme_size = path.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789");
+  return scheme_size > 0 && scheme_size != std::string::npos &&
+         path.compare(scheme_size, 3, "://") == 0;
+}
+
+void refuse_remote(const std::string& path) {
+  if (is_remote(path)) fail<UsageError>("{} is not on this machine; add --on hadoop", path);
+}
+
+std::string with_final_slash(const std::string& folder) {
+  return folder.ends_with('/') ? folder : folder + '/';
+}
+
+std::vector<InputFile> expand_local_path(const std::string& path, const FolderFilter& filter) {
+  refuse_remote(path);
+  struct stat status{};
+  if (path != "-" && stat(path.c_str(), &status) != 0) fail_errno("cannot read {}", path);
+  if (!S_ISDIR(status.st_mode)) {
+    return {{.path = path,
+             .size = static_cast<uint64_t>(status.st_size),
+             .is_pipe = !S_ISREG(status.st_mode)}};
+  }
+  std::vector<InputFile> files;
+  FolderWalk(filter, files).visit(with_final_slash(path), identity_of(status));
+  return files;
+}
+
 std::vector<InputFile> list_input_files(const std::vector<std::string>& paths,
-                                        const FolderFilter& filter) {
+                                        const PathExpander& expand) {
   std::vector<InputFile> files;
   for (const std::string& path : paths) {
-    struct stat status{};
-    if (path != "-" && stat(path.c_str(), &status) != 0) fail_errno("cannot read {}", path);
-    if (!S_ISDIR(status.st_mode)) {
-      files.push_back({.path = path,
-                       .name = path,
-                       .size = static_cast<uint64_t>(status.st_size),
-                       .is_pipe = !S_ISREG(status.st_mode)});
-      continue;
-    }
-    const std::string folder = path.ends_with('/') ? path : path + '/';
-    const auto first = std::ssize(files);
-    FolderWalk(filter, files).visit(folder, identity_of(status));
-    std::ranges::sort(files.begin() + first, files.end(), {}, &InputFile::path);
-    for (auto file = files.begin() + first; file != files.end(); ++file) {
-      file->name = paths.size() == 1 ? file->path.substr(folder.size()) : file->path;
+    std::vector<InputFile> found = expand(path);
+    std::ranges::sort(found, {}, &InputFile::path);
+    const size_t folder_size = with_final_slash(path).size();
+    for (InputFile& file : found) {
+      file.name = file.path.substr(paths.size() == 1 && file.path != path ? folder_size : 0);
+      files.push_back(std::move(file));
     }
   }
   return files;

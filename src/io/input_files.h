@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,13 +21,26 @@ struct InputFile {
 struct FolderFilter {
   std::vector<std::string> include;  // globs on file names; none means all
   std::string output;                // an earlier result here is not input
+
+  bool includes(const std::string& file_name) const;
 };
 
 // Whether a folder's entry of this name is bookkeeping: a dot-file or one of Hadoop's markers.
 bool is_hidden(const std::string& name);
 
-// Expands paths into files, in the order given and each folder in byte order of its paths.
+// Whether the path has a scheme, such as hdfs://, and so is for Hadoop to resolve.
+bool is_remote(const std::string& path);
+// Throws a UsageError if it has.
+void refuse_remote(const std::string& path);
+
+std::string with_final_slash(const std::string& folder);
+
+// The file at a path, or those below it, in any order and without names.
+using PathExpander = std::function<std::vector<InputFile>(const std::string& path)>;
+std::vector<InputFile> expand_local_path(const std::string& path, const FolderFilter& filter);
+
+// Expands paths into named files, in the order given and each folder in byte order of its paths.
 std::vector<InputFile> list_input_files(const std::vector<std::string>& paths,
-                                        const FolderFilter& filter);
+                                        const PathExpander& expand);
 
 }  // namespace quern

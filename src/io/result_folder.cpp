@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -19,7 +18,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kPartPrefix = "part-";
 constexpr const char* kSuccess = "_SUCCESS";
-constexpr std::array kFatalSignals{SIGHUP, SIGINT, SIGTERM};
 
 // What the signal handler needs to know of the draft.
 std::atomic<const char*> draft_path{nullptr};
@@ -36,24 +34,17 @@ PartName spell_part_name(size_t number) {
   return name;
 }
 
-void remove_draft_and_die(int signal) {
-  if (const char* path = draft_path.load(); path != nullptr) {
-    const int folder = open(path, O_RDONLY | O_DIRECTORY);
-    for (size_t i = 0; i < draft_parts; ++i) unlinkat(folder, spell_part_name(i).data(), 0);
-    unlinkat(folder, kSuccess, 0);
-    rmdir(path);
-  }
-  std::signal(signal, SIG_DFL);
-  raise(signal);
+void remove_draft() {
+  const int folder = open(draft_path, O_RDONLY | O_DIRECTORY);
+  for (size_t i = 0; i < draft_parts; ++i) unlinkat(folder, spell_part_name(i).data(), 0);
+  unlinkat(folder, kSuccess, 0);
+  rmdir(draft_path);
 }
 
-// Leaves alone a signal that the program ignores or handles itself.
-void replace_handlers(sighandler_t expected, sighandler_t replacement) {
-  for (const int signal : kFatalSignals) {
-    struct sigaction current{};
-    sigaction(signal, nullptr, &current);
-    if (current.sa_handler == expected) std::signal(signal, replacement);
-  }
+bool is_result_name(const std::string& name) {
+  if (name == kSuccess) return true;
+  return name.size() == part_name(0).size() && name.starts_with(kPartPrefix) &&
+         name.find_first_not_of("0123456789", kPartPrefix.size()) == std::string::npos;
 }
 
 mode_t default_folder_mode() {
@@ -66,10 +57,16 @@ mode_t default_folder_mode() {
 
 std::string part_name(size_t number) { return spell_part_name(number).data(); }
 
-bool is_result_name(const std::string& name) {
-  if (name == kSuccess) return true;
-  return name.size() == part_name(0).size() && name.starts_with(kPartPrefix) &&
-         name.find_first_not_of("0123456789", kPartPrefix.size()) == std::string::npos;
+void check_replaceable(const std::string& output, bool overwrite, bool is_folder,
+                       const std::function<std::vector<std::string>()>& list) {
+  if (!overwrite) fail("{} already exists; choose another output, or add --overwrite", output);
+  if (!is_folder)
+    fail("will not overwrite {}: it is not a result folder; choose another output", output);
+  for (const std::string& name : list()) {
+    if (is_result_name(name)) continue;
+    fail("will not overwrite {}: it holds {}, which quern did not write; choose another output",
+         output, name);
+  }
 }
 
 ResultFolder::ResultFolder(const std::string& destination, bool overwrite)
@@ -82,29 +79,23 @@ ResultFolder::ResultFolder(const std::string& destination, bool overwrite)
   if (mkdtemp(draft_.data()) == nullptr) fail_errno("cannot create {}", destination_.string());
   draft_parts = 0;
   draft_path = draft_.c_str();
-  replace_handlers(SIG_DFL, remove_draft_and_die);
+  remove_draft_.set(remove_draft);
 }
 
 ResultFolder::~ResultFolder() {
   std::error_code ignored;
   fs::remove_all(draft_, ignored);  // after a commit, this is the result that was replaced
-  replace_handlers(remove_draft_and_die, SIG_DFL);
-  draft_path = nullptr;
 }
 
 void ResultFolder::check_destination() const {
-  const std::string name = destination_.string();
   if (!fs::exists(fs::symlink_status(destination_))) return;
-  if (!overwrite_) fail("{} already exists; choose another output, or add --overwrite", name);
-  if (!fs::is_directory(destination_)) {
-    fail("will not overwrite {}: it is not a result folder; choose another output", name);
-  }
-  for (const fs::directory_entry& entry : fs::directory_iterator(destination_)) {
-    const std::string entry_name = entry.path().filename();
-    if (is_result_name(entry_name) && entry.is_regular_file()) continue;
-    fail("will not overwrite {}: it holds {}, which quern did not write; choose another output",
-         name, entry_name);
-  }
+  check_replaceable(destination_, overwrite_, fs::is_directory(destination_), [&] {
+    std::vector<std::string> names;
+    for (const fs::directory_entry& entry : fs::directory_iterator(destination_)) {
+      names.push_back(entry.path().filename().string() + (entry.is_regular_file() ? "" : "/"));
+    }
+    return names;
+  });
 }
 
 File ResultFolder::create_part() { return File::create(draft_ + '/' + part_name(draft_parts++)); }

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
+#include <vector>
 
+#include "io/fatal_signals.h"
 #include "io/file.h"
 
 namespace quern {
@@ -11,8 +14,10 @@ namespace quern {
 std::string part_name(size_t number);
 inline constexpr size_t kMostParts = 100'000;
 
-// Whether a result folder may hold an entry of this name.
-bool is_result_name(const std::string& name);
+// For an output that exists: throws unless `overwrite` is set and it is a folder that holds only a
+// result. `list` gives the names in it, those of anything but files with a slash at the end.
+void check_replaceable(const std::string& output, bool overwrite, bool is_folder,
+                       const std::function<std::vector<std::string>()>& list);
 
 // A folder of part files that appears whole or not at all. It is built under a hidden name beside
 // its destination, and removed again unless committed, on a fatal signal too. A process has one at
@@ -36,6 +41,7 @@ class ResultFolder {
   std::filesystem::path destination_;
   bool overwrite_;
   std::string draft_;
+  OnFatalSignal remove_draft_;
 };
 
 }  // namespace quern

@@ -14,7 +14,7 @@ struct LocalContext {
   const Settings& settings;
   const BadRecords& bad_records;
   Progress& progress;
-  Workspace workspace{settings.memory, settings.threads, settings.temp_folder};
+  Workspace& workspace;
 };
 
 }  // namespace quern

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "base/machine.h"
+#include "io/byte_stream.h"
 #include "local/partition_scan.h"
 #include "local/text_scan.h"
 
@@ -31,7 +33,7 @@ class LocalBackend : public Backend {
     if (context_.settings.output.empty() && isatty(STDOUT_FILENO) != 0) context_.progress.hide();
     const uint64_t rows =
         write_partitions(context_, inputs_of(context_.plan.output.value().feed), destination_);
-    destination_.commit();
+
     return {.rows = rows,
             .spilled_bytes = context_.workspace.spilled_bytes,
             .where = format_count(context_.workspace.budget.workers(), "thread")};
@@ -52,11 +54,23 @@ class LocalBackend : public Backend {
 
 }  // namespace
 
-RunReport run_locally(const Plan& plan, const Settings& settings, const BadRecords& bad_records,
-                      Progress& progress) {
-  LocalContext context{plan, settings, bad_records, progress};
+RunReport run_locally(const Settings& settings, const Planner& planner, Progress& progress) {
+  const auto expand = [&](const std::string& path) {
+    return expand_local_path(path, settings.filter);
+  };
+  const BadRecords bad_records(settings.skip_bad_records);
+  const auto plan =
+      planner({.list = [&](const auto& paths) { return list_input_files(paths, expand); },
+               .read = [](const InputFile& file) { return read_all(*open_stream(file)); }},
+              bad_records);
+  Workspace workspace(settings.memory > 0 ? settings.memory : usable_memory() / 2,
+                      settings.threads > 0 ? settings.threads : usable_cpus(),
+                      settings.temp_folder);
+  LocalContext context{*plan, settings, bad_records, progress, workspace};
   LocalBackend backend(context);
-  return run_plan(plan, backend);
+  RunReport report = run_plan(*plan, backend);
+  report.plan = plan;
+  return report;
 }
 
 }  // namespace quern

@@ -2,13 +2,12 @@
 
 #include "base/progress.h"
 #include "plan/backend.h"
-#include "plan/bad_records.h"
+#include "plan/planner.h"
 #include "plan/settings.h"
 
 namespace quern {
 
-// Runs a finished plan on the threads of this process.
-RunReport run_locally(const Plan& plan, const Settings& settings, const BadRecords& bad_records,
-                      Progress& progress);
+// Plans the job and runs it on the threads of this process.
+RunReport run_locally(const Settings& settings, const Planner& planner, Progress& progress);
 
 }  // namespace quern

@@ -1,6 +1,7 @@
 #include "local/ordered_writer.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace quern {
 
@@ -24,7 +25,7 @@ void OrderedWriter::write(size_t partition, Str text) {
   }
   write_held(lock);
   lock.unlock();
-  destination_.write(partition, text);
+  write_(partition, text);
 }
 
 void OrderedWriter::finish(size_t partition) {
@@ -43,7 +44,7 @@ void OrderedWriter::write_held(std::unique_lock<std::mutex>& lock) {
   for (std::string& held : std::exchange(held_[partition].pieces, {})) {
     lock.unlock();
     const size_t size = held.size();
-    destination_.write(partition, std::exchange(held, {}));
+    write_(partition, std::exchange(held, {}));
     lock.lock();
     held_bytes_ -= size;
     changed_.notify_all();

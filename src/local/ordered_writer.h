@@ -1,12 +1,13 @@
 #pragma once
 
+#include <quern/types.h>
+
 #include <condition_variable>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
 #include <vector>
-
-#include "plan/destination.h"
 
 namespace quern {
 
@@ -14,8 +15,9 @@ namespace quern {
 // held, up to a limit, after which its thread waits. Thread-safe; a partition has one thread.
 class OrderedWriter {
  public:
-  OrderedWriter(Destination& destination, size_t most_held)
-      : destination_(destination), most_held_(most_held) {}
+  using Write = std::function<void(size_t partition, Str text)>;
+
+  OrderedWriter(Write write, size_t most_held) : write_(std::move(write)), most_held_(most_held) {}
 
   void write(size_t partition, Str text);
   void finish(size_t partition);
@@ -32,7 +34,7 @@ class OrderedWriter {
   // Requires the turn, which is what makes it safe to unlock meanwhile.
   void write_held(std::unique_lock<std::mutex>& lock);
 
-  Destination& destination_;
+  Write write_;
   size_t most_held_;
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -37,6 +37,22 @@ struct PartitionQueue {
   WorkQueue queue;
 };
 
+size_t default_parts(const std::vector<uint64_t>& sizes) {
+  return std::min(std::reduce(sizes.begin(), sizes.end()) / (256 * kMiB) + 1, kMostParts);
+}
+
+// The part that each partition goes into.
+std::vector<size_t> share_out(const std::vector<uint64_t>& sizes, size_t parts) {
+  const uint64_t part_size = std::reduce(sizes.begin(), sizes.end()) / parts + 1;
+  std::vector<size_t> part_of;
+  uint64_t before = 0;
+  for (const uint64_t size : sizes) {
+    part_of.push_back(part_of.empty() ? 0 : (before + size / 2) / part_size);
+    before += size;
+  }
+  return part_of;
+}
+
 }  // namespace
 
 uint64_t scan_partitions(LocalContext& context, const Feed& feed,
@@ -70,8 +86,17 @@ uint64_t write_partitions(LocalContext& context, std::span<const Shuffle* const>
                           Destination& destination) {
   const Output& output = context.plan.output.value();
   PartitionQueue work(context, output.feed, inputs, "writing", context.settings.parts);
-  destination.expect(work.sizes());
-  OrderedWriter writer(destination, context.workspace.budget.collect_bytes() / 2 * work.threads);
+  const std::vector<uint64_t> sizes = work.sizes();
+  const size_t parts = context.settings.parts > 0 ? context.settings.parts : default_parts(sizes);
+  const std::vector<size_t> part_of = share_out(sizes, parts);
+  size_t part = 0;
+  Framer framer(context.settings.format, [&](Str text) { destination.write(part, text); });
+  OrderedWriter writer(
+      [&](size_t partition, Str text) {
+        part = part_of[partition];
+        framer.write(text);
+      },
+      context.workspace.budget.collect_bytes() / 2 * work.threads);
   std::atomic<uint64_t> rows{0};
   run_in_parallel(work.threads, [&] {
     size_t at = 0;
@@ -95,6 +120,8 @@ uint64_t write_partitions(LocalContext& context, std::span<const Shuffle* const>
     }
   });
   work.queue.rethrow_failure();
+  framer.close();
+  destination.commit(parts);
   return rows;
 }
 

@@ -13,7 +13,7 @@ uint64_t scan_partitions(LocalContext& context, const Feed& feed,
                          std::span<const Shuffle* const> inputs, Shuffle& target,
                          uint64_t first_unit);
 
-// Runs the plan's output feed, on all threads, and returns the number of rows.
+// Runs the plan's output feed, on all threads, commits the result, and returns the number of rows.
 uint64_t write_partitions(LocalContext& context, std::span<const Shuffle* const> inputs,
                           Destination& destination);
 

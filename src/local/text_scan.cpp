@@ -184,10 +184,12 @@ class Worker {
     const LocalContext& context = scan_.context;
     const uint32_t document = scan_.splits[split].document;
     const InputFile& input = context.plan.documents[document];
+    auto text = decode(open_stream(input), input,
+                       decoding_of(scan_.source.content, context.settings.encoding));
     const SharedStream stream{
-        split,
-        std::make_shared<StreamReader>(open_stream(input), input, Document{document}, scan_.source,
-                                       context.settings.encoding, context.bad_records)};
+        split, std::make_shared<StreamReader>(std::move(text), input, Document{document},
+                                              scan_.source, context.bad_records,
+                                              StreamStart{carry_ != nullptr ? carry_->start : ""})};
     while (read_piece(stream)) continue;
   }
 
@@ -205,9 +207,7 @@ class Worker {
     const uint64_t unit = scan_.first_unit + stream.split;
     collector_.enter({unit, piece->number},
                      piece->is_last ? Position{unit + 1} : Position{unit, piece->number + 1});
-    if (piece->number == 0 || !piece->chunk.empty()) {
-      piece->chunk.map(pipeline_, carry_, std::move(piece->carried));
-    }
+    piece->map(pipeline_, scan_.source);
     if (piece->is_last && piece->number > 0) withdraw(stream);
     scan_.context.progress.advance(0);
     return !piece->is_last;
@@ -266,7 +266,8 @@ uint64_t scan_text(LocalContext& context, const Feed& feed, Shuffle& target, uin
   const Decoding decoding = decoding_of(source.content, context.settings.encoding);
   const std::vector<Split> splits =
       make_splits(context.plan, source, split_size, std::min(split_size, kSmallestMappedFile),
-                  [&](const InputFile& input) {
+                  [&](uint32_t document) {
+                    const InputFile& input = context.plan.documents[document];
                     return start_of_plain_text(*open_stream(input), input, decoding);
                   });
   std::vector<uint64_t> weights;

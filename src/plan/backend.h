@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <memory>
 #include <string>
 
 #include "plan/plan.h"
@@ -9,6 +9,7 @@ namespace quern {
 
 // What a run did, for the summary.
 struct RunReport {
+  std::shared_ptr<const Plan> plan;
   uint64_t rows = 0;
   uint64_t rounds = 0;
   uint64_t spilled_bytes = 0;

@@ -3,6 +3,7 @@
 #include <quern/counter.h>
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
 
 #include "io/input_files.h"
@@ -12,13 +13,19 @@ namespace quern {
 // What happens to a bad record. Thread-safe.
 class BadRecords {
  public:
-  BadRecords(bool skip, Counter skipped) : skip_(skip), skipped_(std::move(skipped)) {}
+  explicit BadRecords(bool skip);
 
-  // Throws an Error, or lists the record on standard error and counts it.
+  // Where the line about each skipped record goes, if not to standard error.
+  void list_with(std::function<void(std::string_view line)> list) { list_ = std::move(list); }
+
+  // Throws an Error, or lists the record and counts it.
   void report(const InputFile& input, uint64_t line, std::string_view reason) const;
+
+  const Counter& skipped() const { return skipped_; }
 
  private:
   bool skip_;
+  std::function<void(std::string_view)> list_;
   Counter skipped_;
 };
 

@@ -232,8 +232,16 @@ std::unique_ptr<RowFormatter> make_row_formatter(Format format, const Plan& plan
   return std::make_unique<TextRows<Format::sexp>>(plan, std::move(write));
 }
 
-Framing framing_of(Format format) {
-  return format == Format::sexp ? Framing{"(", " ", ")\n"} : Framing{};
+void Framer::write(Str rows) {
+  if (is_one_list_ && !std::exchange(has_rows_, true)) {
+    write_("(");
+    rows.remove_prefix(1);  // each row starts with a space
+  }
+  write_(rows);
+}
+
+void Framer::close() {
+  if (is_one_list_) write_(has_rows_ ? ")\n" : "()\n");
 }
 
 }  // namespace quern

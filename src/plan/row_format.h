@@ -21,13 +21,19 @@ class RowFormatter : public detail::RowWriter {
 std::unique_ptr<RowFormatter> make_row_formatter(Format format, const Plan& plan,
                                                  std::function<void(Str)> write);
 
-// What surrounds the rows. Each row starts with `separator`, which the first must lose.
-struct Framing {
-  Str opening;
-  Str separator;
-  Str closing;
-};
+// Puts what a format needs around its rows. All of a result's text goes through one, in order.
+class Framer {
+ public:
+  Framer(Format format, std::function<void(Str)> write)
+      : is_one_list_(format == Format::sexp), write_(std::move(write)) {}
 
-Framing framing_of(Format format);
+  void write(Str rows);
+  void close();
+
+ private:
+  bool is_one_list_;
+  std::function<void(Str)> write_;
+  bool has_rows_ = false;
+};
 
 }  // namespace quern

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
+
+#include "io/input_files.h"
 
 namespace quern {
 
@@ -9,18 +12,24 @@ enum class Format : uint8_t { tsv, jsonl, sexp };
 
 // The options that every job has, and that a back end needs.
 struct Settings {
+  std::string name;  // of the program
+
   std::string output;  // a folder; empty for standard output
   bool overwrite = false;
   Format format = Format::tsv;
   size_t parts = 0;  // 0 lets the size of the result decide
 
+  FolderFilter filter;
   std::string encoding;  // canonical; empty for UTF-8
   bool skip_bad_records = false;
 
+  // For these three, 0 lets the back end decide.
   unsigned threads = 0;
   size_t memory = 0;
+  size_t split_size = 0;
   std::string temp_folder;
-  size_t split_size = 0;  // 0 lets the back end decide
+
+  std::map<std::string, std::string> hadoop_properties;
 };
 
 }  // namespace quern

@@ -19,8 +19,8 @@ struct Split {
   bool is_last = true;  // of its document
 };
 
-// Where a file's text starts, if it can be cut into ranges; see start_of_plain_text.
-using PlainTextProbe = std::function<std::optional<size_t>(const InputFile&)>;
+// Where a document's text starts, if it can be cut into ranges; see start_of_plain_text.
+using PlainTextProbe = std::function<std::optional<size_t>(uint32_t document)>;
 
 // In input order. Files smaller than `smallest_cut` are not probed.
 std::vector<Split> make_splits(const Plan& plan, const detail::TextSource& source,

@@ -2,16 +2,28 @@
 
 namespace quern {
 
-StreamReader::StreamReader(std::unique_ptr<ByteStream> stored, const InputFile& input,
+StreamReader::StreamReader(std::unique_ptr<ByteStream> text, const InputFile& input,
                            Document document, const detail::TextSource& source,
-                           const std::string& encoding, const BadRecords& bad_records)
+                           const BadRecords& bad_records, StreamStart start)
     : input_(input),
       document_(document),
       source_(source),
       bad_records_(bad_records),
-      cutter_(decode(std::move(stored), input, decoding_of(source.content, encoding)),
-              input.label(), line_ends_of(source.content)),
-      carried_(source.carry ? source.carry->start : "") {}
+      count_lines_before_(std::move(start.count_lines_before)),
+      cutter_(std::move(text), input.label(), line_ends_of(source.content)),
+      carried_(std::move(start.carried)) {}
+
+uint64_t StreamReader::lines_before() {
+  if (!count_lines_before_) return 0;
+  const std::lock_guard lock(mutex_);
+  if (!lines_before_) lines_before_ = count_lines_before_();
+  return *lines_before_;
+}
+
+void StreamReader::Piece::map(Pipeline& pipeline, const detail::TextSource& source) {
+  if (number > 0 && chunk.empty()) return;
+  chunk.map(pipeline, source.carry ? &*source.carry : nullptr, std::move(carried));
+}
 
 std::optional<StreamReader::Piece> StreamReader::next(Buffer& buffer, size_t size) {
   const std::lock_guard lock(mutex_);
@@ -19,7 +31,7 @@ std::optional<StreamReader::Piece> StreamReader::next(Buffer& buffer, size_t siz
   const Str bytes = cutter_.next(buffer, size);
   Piece piece{pieces_++, cutter_.at_end(),
               Chunk(bytes, document_, input_, source_.content, bad_records_,
-                    [lines = lines_] { return lines; }),
+                    [this, lines = lines_] { return lines_before() + lines; }),
               carried_};
   if (piece.is_last) return piece;
 

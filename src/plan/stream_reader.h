@@ -8,6 +8,12 @@
 
 namespace quern {
 
+// For a stream that is not all of its document.
+struct StreamStart {
+  std::string carried;
+  std::function<uint64_t()> count_lines_before;  // may be null for none, and slow
+};
+
 // Reads a document that can only be read from the front. Several threads may call `next`: one
 // reads while the others map.
 class StreamReader {
@@ -17,20 +23,27 @@ class StreamReader {
     bool is_last;
     Chunk chunk;
     std::string carried;
+
+    void map(Pipeline& pipeline, const detail::TextSource& source);
   };
 
-  StreamReader(std::unique_ptr<ByteStream> stored, const InputFile& input, Document document,
-               const detail::TextSource& source, const std::string& encoding,
-               const BadRecords& bad_records);
+  // `text` is decoded already.
+  StreamReader(std::unique_ptr<ByteStream> text, const InputFile& input, Document document,
+               const detail::TextSource& source, const BadRecords& bad_records, StreamStart start);
 
   // The next `size` bytes or so, read into `buffer`. Nothing at the end, or after an error.
   std::optional<Piece> next(Buffer& buffer, size_t size);
 
  private:
+  uint64_t lines_before();
+
   const InputFile& input_;
   Document document_;
   const detail::TextSource& source_;
   const BadRecords& bad_records_;
+
+  std::function<uint64_t()> count_lines_before_;
+  std::optional<uint64_t> lines_before_;
 
   std::mutex mutex_;
   StreamCutter cutter_;

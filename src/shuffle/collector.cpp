@@ -26,22 +26,25 @@ std::unique_ptr<Aggregator> make_aggregator(const ShuffleSpec& spec) {
   return spec.combiner || spec.packs_values ? make_group_table(spec) : nullptr;
 }
 
-// Depends on the budget alone, since all collectors of a shuffle must agree.
+}  // namespace
+
 size_t bucket_count(const MemoryBudget& budget) {
   return std::clamp<size_t>(std::bit_floor(budget.collect_bytes() / (32 * kKiB)), 16, 1024);
 }
 
-}  // namespace
-
 Collector::Collector(Shuffle& shuffle, size_t memory)
-    : shuffle_(shuffle),
+    : Collector(shuffle.spec(), shuffle.workspace().budget, memory,
+                [&shuffle](Run run) { shuffle.add(std::move(run)); }) {}
+
+Collector::Collector(const ShuffleSpec& spec, const MemoryBudget& budget, size_t memory,
+                     std::function<void(Run)> add_run)
+    : spec_(spec),
+      add_run_(std::move(add_run)),
       aggregator_limit_(std::min(memory / 3 * 2, kLargestAggregator)),
-      aggregator_(make_aggregator(shuffle.spec())),
-      buffer_(shuffle.spec().arrangement == Arrangement::by_hash
-                  ? make_bucket_buffer(bucket_count(shuffle.workspace().budget))
-                  : make_sort_buffer(shuffle.spec())),
+      aggregator_(make_aggregator(spec)),
+      buffer_(spec.arrangement == Arrangement::by_hash ? make_bucket_buffer(bucket_count(budget))
+                                                       : make_sort_buffer(spec)),
       most_buffered_(SIZE_MAX) {
-  const ShuffleSpec& spec = shuffle.spec();
   buffer_limit_ =
       std::min(aggregator_ ? memory / 3 : memory,
                spec.arrangement == Arrangement::by_key ? kLargestSortBuffer : kLargestBucketBuffer);
@@ -52,7 +55,7 @@ Collector::Collector(Shuffle& shuffle, size_t memory)
 }
 
 void Collector::enter(Position begin, Position end) {
-  if (begin != run_end_ && shuffle_.spec().order_matters) {
+  if (begin != run_end_ && spec_.order_matters) {
     flush();
     run_begin_ = begin;
     records_in_stretch_ = 0;
@@ -61,7 +64,7 @@ void Collector::enter(Position begin, Position end) {
 }
 
 bool Collector::wants_long_stretches() const {
-  return shuffle_.spec().order_matters && records_in_stretch_ > 16 * kBatchSize;
+  return spec_.order_matters && records_in_stretch_ > 16 * kBatchSize;
 }
 
 void Collector::push(Batch batch) {
@@ -90,7 +93,7 @@ void Collector::aggregate(Batch batch) {
   if (futile) left_to_bypass_ = kBypassFactor * static_cast<int64_t>(aggregated_);
   if (full || futile) {
     drain_aggregator();
-    aggregator_ = make_aggregator(shuffle_.spec());  // lets go of the memory
+    aggregator_ = make_aggregator(spec_);  // lets go of the memory
   }
 }
 
@@ -113,7 +116,7 @@ void Collector::add_run() {
   if (buffer_->records() == 0) return;
   Run run = buffer_->take_run();
   run.position = run_begin_;
-  shuffle_.add(std::move(run));
+  add_run_(std::move(run));
 }
 
 void Collector::flush() {

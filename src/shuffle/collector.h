@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "shuffle/aggregator.h"
@@ -8,10 +9,16 @@
 
 namespace quern {
 
+// For the arrangement by hash. It depends on the budget alone, since all collectors must agree.
+size_t bucket_count(const MemoryBudget& budget);
+
 // The map side of a shuffle, for one thread: aggregates records while that pays, and adds a run
 // whenever its memory is full.
 class Collector : public Sink {
  public:
+  // `memory` is the part of `budget` that it may use.
+  Collector(const ShuffleSpec& spec, const MemoryBudget& budget, size_t memory,
+            std::function<void(Run)> add_run);
   Collector(Shuffle& shuffle, size_t memory);
 
   // The records that follow come from `begin` up to `end`. Where order matters, a run holds one
@@ -32,7 +39,8 @@ class Collector : public Sink {
   void add_run();
   void flush();
 
-  Shuffle& shuffle_;
+  const ShuffleSpec& spec_;
+  std::function<void(Run)> add_run_;
   size_t aggregator_limit_;
   size_t buffer_limit_;
   std::unique_ptr<Aggregator> aggregator_;  // may be null

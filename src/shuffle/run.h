@@ -85,4 +85,9 @@ struct Partition {
   uint64_t bytes = 0;  // about how much it holds
 };
 
+std::span<const Block> blocks_labelled(const Run& run, const Partition& partition);
+
+// For a sorted run: those, and the one before, which may end in keys of the partition.
+std::span<const Block> blocks_with_keys_of(const Run& run, const Partition& partition);
+
 }  // namespace quern

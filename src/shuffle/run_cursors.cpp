@@ -7,14 +7,6 @@
 namespace quern {
 namespace {
 
-std::span<const Block> blocks_labelled(const Run& run, const Partition& partition) {
-  const auto first_at = [&](const std::string& label) {
-    return std::ranges::lower_bound(run.blocks, label, {}, &Block::label);
-  };
-  return {first_at(partition.begin),
-          partition.end.empty() ? run.blocks.end() : first_at(partition.end)};
-}
-
 class Concatenation : public Cursor {
  public:
   Concatenation(const Shuffle& shuffle, Partition partition)
@@ -67,11 +59,10 @@ const char* first_not_below(Str block, Str key) {
 class SortedReader {
  public:
   SortedReader(const Shuffle& shuffle, const Run& run, const Partition& partition)
-      : shuffle_(shuffle), run_(run), partition_(partition) {
-    blocks_ = blocks_labelled(run, partition);
-    // The block before may end in keys of this partition.
-    if (blocks_.data() != run.blocks.data()) blocks_ = {blocks_.data() - 1, blocks_.size() + 1};
-  }
+      : shuffle_(shuffle),
+        run_(run),
+        partition_(partition),
+        blocks_(blocks_with_keys_of(run, partition)) {}
 
   const Record& record() const { return record_; }
   bool block_is_spent() const { return in_ == end_; }

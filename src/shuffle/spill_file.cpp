@@ -56,7 +56,7 @@ Str SpillFile::read(const Block& block, Buffer& buffer) const {
       detail::load<uint64_t>(stored) == hash_bytes(packed) &&
       LZ4_decompress_safe(packed.data(), buffer.data(), static_cast<int>(packed.size()), size) ==
           size;
-  if (!sound) fail("{} came back damaged; check that disk", file_.name());
+  if (!sound) fail<SystemError>("{} came back damaged; check that disk", file_.name());
   return {buffer.data(), block.size};
 }
 

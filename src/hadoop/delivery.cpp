@@ -1,0 +1,84 @@
+#include "hadoop/delivery.h"
+
+#include "base/fail.h"
+#include "hadoop/protocol.h"
+#include "plan/destination.h"
+
+namespace quern {
+namespace {
+
+class Fetch : public Delivery {
+ public:
+  Fetch(Channel& shim, const Settings& settings) : shim_(shim), destination_(settings) {}
+
+  std::string job_folder() const override { return {}; }
+
+  void deliver(const std::string& folder, size_t written, size_t wanted) override {
+    for (size_t part = 0; part < written; ++part) {
+      const std::string path = folder + '/' + part_name(part);
+      const auto file = remote_status(shim_, path);
+      if (!file) fail("{} has vanished", path);
+      for_each_piece(*open_remote(shim_, file->bytes()),
+                     [&](Str text) { destination_.write(part, text); });
+    }
+    destination_.commit(wanted);
+  }
+
+ private:
+  Channel& shim_;
+  Destination destination_;
+};
+
+// The job writes beside the destination, since a rename cannot leave its file system.
+class InPlace : public Delivery {
+ public:
+  InPlace(Driver& driver, const Settings& settings, const std::string& run_id)
+      : shim_(driver.channel()), destination_(settings.output), overwrite_(settings.overwrite) {
+    check_destination();
+    draft_ = driver.make_scratch(fmt::format("{}/../.{}", destination_, run_id));
+  }
+
+  std::string job_folder() const override { return draft_ + "/result"; }
+
+  void deliver(const std::string& folder, size_t written, size_t wanted) override {
+    shim_.ask({"delete", folder + std::string(kTaskFolder)});
+    for (size_t part = written; part < wanted; ++part) {
+      RemoteWriter(shim_, folder + '/' + part_name(part)).close();
+    }
+    if (check_destination()) {
+      shim_.ask({"replace", folder, destination_, draft_ + ".replaced"});
+    } else {
+      shim_.ask({"rename", folder, destination_});
+    }
+  }
+
+ private:
+  // Returns whether there is a result to replace.
+  bool check_destination() const {
+    const auto found = remote_status(shim_, destination_);
+    if (!found) return false;
+    check_replaceable(destination_, overwrite_, found->is_folder, [&] {
+      std::vector<std::string> names;
+      for (const RemoteEntry& entry : list_remote(shim_, destination_)) {
+        names.push_back(entry.name() + (entry.is_folder ? "/" : ""));
+      }
+      return names;
+    });
+    return true;
+  }
+
+  Channel& shim_;
+  std::string destination_;
+  bool overwrite_;
+  std::string draft_;
+};
+
+}  // namespace
+
+std::unique_ptr<Delivery> prepare_delivery(Driver& driver, const Settings& settings,
+                                           const std::string& run_id) {
+  if (is_remote(settings.output)) return std::make_unique<InPlace>(driver, settings, run_id);
+  return std::make_unique<Fetch>(driver.channel(), settings);
+}
+
+}  // namespace quern

@@ -1,0 +1,189 @@
+#include "hadoop/hadoop_backend.h"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <random>
+
+#include "hadoop/delivery.h"
+#include "hadoop/map_planning.h"
+#include "hadoop/staging.h"
+#include "io/result_folder.h"
+#include "shuffle/collector.h"
+
+namespace quern {
+namespace {
+
+constexpr uint64_t kBytesPerReducer = kGiB;
+
+// Each feed that reads stages is one Hadoop job: its maps send the stages' runs through the
+// shuffle, and its reducers run the feed and store new runs. Text is mapped in that same job where
+// the partitions can be chosen blind. Where a total order needs boundaries, a job of maps alone
+// stores the runs first, and their labels give the boundaries.
+class HadoopBackend : public Backend {
+ public:
+  HadoopBackend(Channel& shim, const Plan& plan, const Manifest& manifest, const Settings& settings,
+                JobRunner& runner, Delivery& delivery)
+      : shim_(shim),
+        plan_(plan),
+        manifest_(manifest),
+        settings_(settings),
+        runner_(runner),
+        delivery_(delivery),
+        results_(plan.stages.size()) {}
+
+  void run_stage(StageId id, bool next_round) override {
+    Result result;
+    const std::vector<Feed>& feeds = feeds_of(plan_.stages[id], next_round);
+    for (size_t i = 0; i < feeds.size(); ++i) {
+      const FeedId feed{id, next_round, i};
+      if (feeds[i].text) {
+        append(result.unmapped, text_tasks(shim_, runner_, plan_, manifest_, settings_, feed));
+      } else {
+        result.jobs.push_back(read(feed, {}).job);
+      }
+    }
+    discard(id);
+    results_[id] = std::move(result);
+    if (!is_read_once(id)) store_text(id);
+  }
+
+  void discard(StageId id) override {
+    for (const JobResult& job : std::exchange(results_[id], {}).jobs)
+      shim_.ask({"delete", job.folder});
+  }
+
+  RunReport write_output() override {
+    const auto [job, reducers] = read({}, delivery_.job_folder());
+    delivery_.deliver(job.folder, reducers, std::max(reducers, settings_.parts));
+    return {};
+  }
+
+ private:
+  struct Result {
+    std::vector<MapTask> unmapped;  // text that waits for the job that reads this stage
+    std::vector<JobResult> jobs;
+  };
+
+  struct Reading {
+    JobResult job;
+    size_t reducers;
+  };
+
+  template <typename T>
+  static void append(std::vector<T>& to, const std::vector<T>& more) {
+    to.insert(to.end(), more.begin(), more.end());
+  }
+
+  bool is_read_once(StageId id) const {
+    size_t readings = 0;
+    for (const FeedUse& use : feeds_in_use(plan_)) {
+      readings += std::ranges::count(use.feed->inputs, id) * (use.repeats ? 2 : 1);
+    }
+    return readings == 1;
+  }
+
+  void store_text(StageId id) {
+    Result& result = results_[id];
+    if (result.unmapped.empty()) return;
+    result.jobs.push_back(runner_.run({}, std::exchange(result.unmapped, {})));
+  }
+
+  size_t count_reducers(FeedId reader) const {
+    const Feed& feed = reader.in(plan_);
+    // One list has one beginning, and which part that is in cannot be known ahead.
+    const bool is_one_list = reader.stage == FeedId::kOutput && settings_.format == Format::sexp;
+    if (feed.limit > 0 || is_one_list) return 1;
+    if (settings_.parts > 0) return settings_.parts;
+    uint64_t bytes = 0;
+    for (const StageId input : feed.inputs) {
+      // A combiner leaves little of its text.
+      const uint64_t shrinkage = plan_.stages[input].spec.combiner ? 8 : 1;
+      for (const MapTask& task : results_[input].unmapped) bytes += task.bytes / shrinkage;
+      for (const JobResult& job : results_[input].jobs) {
+        for (const RemoteBytes& file : job.runs) bytes += file.size;
+      }
+    }
+    return std::min(bytes / kBytesPerReducer + 1, kMostParts);
+  }
+
+  std::vector<std::string> choose_boundaries(const Feed& feed, size_t reducers) {
+    std::vector<Sample> samples;
+    if (plan_.stages[feed.inputs[0]].spec.arrangement == Arrangement::by_hash) {
+      const size_t buckets = bucket_count(MemoryBudget(runner_.task_memory(), 1));
+      for (size_t i = 0; i < buckets; ++i) samples.push_back({number_label(i), kMiB});
+      return even_boundaries(std::move(samples), reducers);
+    }
+    for (const StageId input : feed.inputs) {
+      store_text(input);
+      for (const JobResult& job : results_[input].jobs) append(samples, job.samples);
+    }
+    return even_boundaries(std::move(samples), reducers);
+  }
+
+  Reading read(FeedId reader, std::string folder) {
+    const Feed& feed = reader.in(plan_);
+    Step step{.reducers = count_reducers(reader), .reader = reader};
+    if (step.reducers > 1) step.boundaries = choose_boundaries(feed, step.reducers);
+
+    std::vector<MapTask> maps;
+    for (size_t input = 0; input < feed.inputs.size(); ++input) {
+      const Result& result = results_[feed.inputs[input]];
+      std::vector<MapTask> tasks = result.unmapped;
+      std::vector<RemoteBytes> runs;
+      for (const JobResult& job : result.jobs) append(runs, job.runs);
+      if (!result.jobs.empty()) append(tasks, forwarding_tasks(feed.inputs[input], runs));
+      for (MapTask& task : tasks) task.work.input = input;
+      append(maps, tasks);
+    }
+    return {runner_.run(step, maps, std::move(folder)), step.reducers};
+  }
+
+  Channel& shim_;
+  const Plan& plan_;
+  const Manifest& manifest_;
+  const Settings& settings_;
+  JobRunner& runner_;
+  Delivery& delivery_;
+  std::vector<Result> results_;
+};
+
+RunReport run_with(Driver& driver, const Hadoop& hadoop, const Settings& settings,
+                   const Planner& planner, Progress& progress) {
+  Channel& shim = driver.channel();
+  for (const auto& [name, value] : settings.hadoop_properties) shim.ask({"set", name, value});
+  Manifest manifest;
+  const BadRecords bad_records(settings.skip_bad_records);
+  const auto plan = planner(recording_files(shim, settings.filter, manifest), bad_records);
+
+  std::random_device random;
+  const std::string run_id = fmt::format("quern-{:08x}{:08x}", random(), random());
+  const auto delivery = prepare_delivery(driver, settings, run_id);
+  const std::string chosen = shim.ask({"get", "quern.scratch"}).at(0);
+  const std::string scratch = driver.make_scratch((chosen.empty() ? "." : chosen + "/.") + run_id);
+  manifest.documents = stage_documents(shim, *plan, scratch + "/input", progress);
+  JobRunner runner(shim, *plan, settings, scratch, progress);
+  upload_bundle(shim, manifest, runner.bundle_path());
+
+  HadoopBackend backend(shim, *plan, manifest, settings, runner, *delivery);
+  const uint64_t rounds = run_plan(*plan, backend).rounds;
+  RunReport report = runner.report(hadoop.description);
+  report.rounds = rounds;
+  report.plan = plan;
+  return report;
+}
+
+}  // namespace
+
+RunReport run_on_hadoop(const Settings& settings, const Planner& planner, Progress& progress) {
+  std::signal(SIGPIPE, SIG_IGN);  // a closed pipe must still let the driver clean up
+  const Hadoop hadoop = find_hadoop();
+  Driver driver(hadoop, settings.temp_folder);
+  try {
+    return run_with(driver, hadoop, settings, planner, progress);
+  } catch (const Channel::Closed&) {
+    driver.fail_with_log();
+  }
+}
+
+}  // namespace quern

@@ -1,0 +1,148 @@
+#include "hadoop/job_runner.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <thread>
+
+#include "base/fail.h"
+#include "hadoop/serial.h"
+
+namespace quern {
+namespace {
+
+// What a container needs besides the budget: the shim's heap, and the rest of both processes.
+constexpr uint64_t kShimHeapMiB = 256;
+constexpr uint64_t kOverheadMiB = 512;
+constexpr uint64_t kUsualContainerMiB = 1024;
+
+// Up to here, starting containers takes longer than doing the work in the job's master.
+constexpr uint64_t kSmallJobBytes = 64 * kMiB;
+constexpr size_t kSmallJobMaps = 9;
+
+std::string to_hex(Str bytes) {
+  const auto* begin = reinterpret_cast<const uint8_t*>(bytes.data());
+  return fmt::format("{:02x}", fmt::join(begin, begin + bytes.size(), ""));
+}
+
+}  // namespace
+
+JobRunner::JobRunner(Channel& shim, const Plan& plan, const Settings& settings, std::string scratch,
+                     Progress& progress)
+    : shim_(shim),
+      plan_(plan),
+      settings_(settings),
+      scratch_(std::move(scratch)),
+      progress_(progress),
+      task_memory_(settings.memory) {
+  if (task_memory_ > 0) return;
+  uint64_t container = UINT64_MAX;
+  for (const char* name : {"mapreduce.map.memory.mb", "mapreduce.reduce.memory.mb"}) {
+    const int64_t mib = std::atol(property(name).c_str());
+    container = std::min(container, mib > 0 ? mib : kUsualContainerMiB);
+  }
+  task_memory_ = std::max(container / 4, container - std::min(container, kOverheadMiB)) * kMiB;
+}
+
+std::string JobRunner::property(Str name) { return shim_.ask({"get", name}).at(0); }
+
+std::map<std::string, std::string> JobRunner::properties_for(const Step& step, size_t maps,
+                                                             uint64_t bytes) {
+  const bool small = bytes <= kSmallJobBytes && maps <= kSmallJobMaps && step.reducers <= 1;
+  std::map<std::string, std::string> properties{
+      {"mapreduce.job.name", fmt::format("{}, job {}", settings_.name, jobs_)},
+      {"mapreduce.job.ubertask.enable", small ? "true" : "false"},
+      {"mapreduce.task.io.sort.mb", "64"},
+      {"mapreduce.fileoutputcommitter.marksuccessfuljobs", "true"}};
+  for (const std::string task : {"mapreduce.map.", "mapreduce.reduce."}) {
+    // The shim only copies bytes, so the optimising compiler would never pay for itself.
+    properties[task + "java.opts"] = fmt::format("{} -Xmx{}m -XX:TieredStopAtLevel=1",
+                                                 property(task + "java.opts"), kShimHeapMiB);
+    if (settings_.memory > 0) {
+      properties[task + "memory.mb"] = std::to_string(settings_.memory / kMiB + kOverheadMiB);
+    } else if (small) {  // a master takes on only tasks that are no larger than itself
+      properties[task + "memory.mb"] = property("yarn.app.mapreduce.am.resource.mb");
+    }
+  }
+  for (const auto& [name, value] : settings_.hadoop_properties) properties[name] = value;
+  properties["mapreduce.job.reduces"] = std::to_string(step.reducers);
+  properties["quern.step"] = to_hex(serialize(step));
+  return properties;
+}
+
+JobResult JobRunner::run(Step step, const std::vector<MapTask>& maps, std::string folder) {
+  ++jobs_;
+  maps_ += maps.size();
+  reducers_ += step.reducers;
+  step.memory = task_memory_;
+  if (folder.empty()) folder = fmt::format("{}/job-{}", scratch_, jobs_);
+
+  uint64_t bytes = 0;
+  for (const MapTask& map : maps) {
+    bytes += map.bytes;
+    shim_.ask({"add-map", serialize(map.work), std::to_string(map.bytes),
+               map.first_bytes.size > 0 ? map.first_bytes.path : "",
+               std::to_string(map.first_bytes.offset)});
+  }
+  auto properties = properties_for(step, maps.size(), bytes);
+  const std::string errors = properties["quern.errors"] =
+      fmt::format("{}/errors-{}", scratch_, jobs_);
+  const std::string bundle = bundle_path();
+  std::vector<Str> request{"submit", bundle, folder};
+  for (const auto& [name, value] : properties) request.insert(request.end(), {name, value});
+  await(shim_.ask(request).at(0), errors);
+  return collect(std::move(folder));
+}
+
+void JobRunner::await(const std::string& id, const std::string& errors) {
+  for (auto pause = std::chrono::milliseconds(50);; pause += std::chrono::milliseconds(1)) {
+    const Channel::Message status = shim_.ask({"poll"});
+    const std::string& state = status.at(0);
+    if (state == "SUCCEEDED") return;
+    throw_task_error(errors, kFatal);
+    if (state == "FAILED" || state == "KILLED") {
+      if (state == "FAILED") throw_task_error(errors, kRetried);
+      fail("Hadoop's {} {}: {}", id, state == "FAILED" ? "failed" : "was killed", status.at(2));
+    }
+    progress_.begin(id, 1000);
+    progress_.advance(std::stoull(status.at(1)));
+    std::this_thread::sleep_for(std::min(pause, std::chrono::milliseconds(1000)));
+  }
+}
+
+void JobRunner::throw_task_error(const std::string& errors, Str kind) {
+  if (!remote_status(shim_, errors)) return;
+  for (const RemoteEntry& entry : list_remote(shim_, errors)) {
+    if (entry.name().starts_with(kind)) throw Error(read_remote(shim_, entry.bytes()));
+  }
+}
+
+JobResult JobRunner::collect(std::string folder) {
+  JobResult result{std::move(folder)};
+  for (const RemoteEntry& file : list_remote(shim_, result.folder + std::string(kTaskFolder))) {
+    const std::string name = file.name();
+    if (name.starts_with(kRunsPrefix) && file.size > 0) result.runs.push_back(file.bytes());
+    if (name.starts_with(kSkippedPrefix)) {
+      for_each_piece(*open_remote(shim_, file.bytes()),
+                     [](Str lines) { fmt::print(stderr, "{}", lines); });
+    }
+    if (!name.starts_with(kReportPrefix)) continue;
+    auto report = deserialize<TaskReport>(read_remote(shim_, file.bytes()));
+    size_t i = 0;
+    for (const auto& [counter_name, counter] : plan_.counters) counter.add(report.counters.at(i++));
+    totals_.rows += report.rows;
+    totals_.spilled_bytes += report.spilled_bytes;
+    std::ranges::move(report.samples, std::back_inserter(result.samples));
+    std::ranges::move(report.summaries, std::back_inserter(result.summaries));
+  }
+  return result;
+}
+
+RunReport JobRunner::report(const std::string& hadoop) const {
+  RunReport report = totals_;
+  report.where = fmt::format("{} ({}, {}, {})", hadoop, format_count(jobs_, "job"),
+                             format_count(maps_, "map"), format_count(reducers_, "reducer"));
+  return report;
+}
+
+}  // namespace quern

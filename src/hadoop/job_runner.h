@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+
+#include "base/progress.h"
+#include "hadoop/protocol.h"
+#include "plan/settings.h"
+
+namespace quern {
+
+struct MapTask {
+  MapWork work;
+  uint64_t bytes = 0;
+  RemoteBytes first_bytes;  // the task is placed near these
+};
+
+// What the tasks of a job have left behind.
+struct JobResult {
+  std::string folder;
+  std::vector<RemoteBytes> runs;
+  std::vector<Sample> samples;
+  std::vector<SplitSummary> summaries;
+};
+
+// Runs Hadoop jobs one after another, and adds up what their tasks report.
+class JobRunner {
+ public:
+  JobRunner(Channel& shim, const Plan& plan, const Settings& settings, std::string scratch,
+            Progress& progress);
+
+  std::string bundle_path() const { return scratch_ + "/bundle.zip"; }
+  uint64_t task_memory() const { return task_memory_; }
+
+  // Throws a failed task's own message. An empty `folder` means one in the scratch folder.
+  JobResult run(Step step, const std::vector<MapTask>& maps, std::string folder = {});
+
+  RunReport report(const std::string& hadoop) const;
+
+ private:
+  std::string property(Str name);
+  std::map<std::string, std::string> properties_for(const Step& step, size_t maps, uint64_t bytes);
+  void await(const std::string& id, const std::string& errors);
+  void throw_task_error(const std::string& errors, Str kind);
+  JobResult collect(std::string folder);
+
+  Channel& shim_;
+  const Plan& plan_;
+  const Settings& settings_;
+  std::string scratch_;
+  Progress& progress_;
+  uint64_t task_memory_;
+  RunReport totals_;
+  uint64_t jobs_ = 0;
+  uint64_t maps_ = 0;
+  uint64_t reducers_ = 0;
+};
+
+}  // namespace quern

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "io/byte_stream.h"
+#include "shuffle/run.h"
+
+// Runs as a stream of bytes, which is how they are both stored and shuffled.
+
+namespace quern {
+
+struct TaggedRun {
+  size_t input;  // which of a reader's inputs it belongs to
+  Run run;
+};
+
+// `blocks` are some of the run's.
+void write_run(const TaggedRun& tagged, std::span<const Block> blocks,
+               const std::function<void(Str)>& write);
+
+// Nothing at the end of the stream.
+std::optional<TaggedRun> read_run(ByteStream& stream);
+
+}  // namespace quern

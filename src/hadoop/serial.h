@@ -1,0 +1,60 @@
+#pragma once
+
+#include <quern/detail/operators.h>
+
+#include "plan/splits.h"
+
+// Turns the structs that travel between the client and its tasks into bytes and back. Both sides
+// are the same binary, so the format has no version. A struct lists its members in `fields()`.
+
+namespace quern {
+
+inline auto fields_of(InputFile& f) { return std::tie(f.path, f.name, f.size, f.is_pipe); }
+inline auto fields_of(Split& s) {
+  return std::tie(s.document, s.is_range, s.text_start, s.begin, s.end, s.is_last);
+}
+inline auto fields_of(Position& p) { return std::tie(p.unit, p.chunk); }
+template <typename T>
+auto fields_of(T& value) -> decltype(value.fields()) {
+  return value.fields();
+}
+
+// Calls `visit` on each number and string in `value`, and on the size of each vector before its
+// items. `visit` may change them.
+template <typename T, typename Visit>
+void visit_scalars(T& value, Visit& visit) {
+  if constexpr (requires { fields_of(value); }) {
+    std::apply([&](auto&... fields) { (visit_scalars(fields, visit), ...); }, fields_of(value));
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    visit(value);
+  } else if constexpr (requires { value.resize(0); }) {
+    uint64_t size = value.size();
+    visit(size);
+    value.resize(size);
+    for (auto& item : value) visit_scalars(item, visit);
+  } else {
+    auto number = static_cast<uint64_t>(value);
+    visit(number);
+    value = static_cast<T>(number);
+  }
+}
+
+template <typename T>
+std::string serialize(T value) {
+  std::string bytes;
+  auto append = [&](const auto& scalar) { bytes += detail::encoded(scalar); };
+  visit_scalars(value, append);
+  return bytes;
+}
+
+template <typename T>
+T deserialize(Str bytes) {
+  const detail::PaddedString padded(bytes);
+  detail::Reader reader = detail::reader_of(padded.view());
+  auto take = [&]<typename Scalar>(Scalar& scalar) { scalar = detail::take_value<Scalar>(reader); };
+  T value{};
+  visit_scalars(value, take);
+  return value;
+}
+
+}  // namespace quern

@@ -1,0 +1,128 @@
+#include "hadoop/staging.h"
+
+#include <link.h>
+#include <sys/auxv.h>
+
+#include <filesystem>
+#include <map>
+
+#include "base/fail.h"
+#include "hadoop/serial.h"
+
+namespace quern {
+namespace {
+
+// `typed` is the folder as the user would write it, with a slash at the end.
+void walk_remote(Channel& shim, const std::string& typed, const FolderFilter& filter,
+                 const std::string& output, std::vector<InputFile>& files) {
+  for (const RemoteEntry& entry : list_remote(shim, typed)) {
+    const std::string name = entry.name();
+    if (is_hidden(name) || entry.path == output) continue;
+    if (entry.is_folder) {
+      walk_remote(shim, typed + name + '/', filter, output, files);
+    } else if (filter.includes(name)) {
+      files.push_back({.path = typed + name, .size = entry.size});
+    }
+  }
+}
+
+std::vector<InputFile> expand_anywhere(Channel& shim, const std::string& path,
+                                       const FolderFilter& filter) {
+  if (!is_remote(path)) return expand_local_path(path, filter);
+  const auto found = remote_status(shim, path);
+  if (!found) fail("cannot read {}: No such file or directory", path);
+  if (!found->is_folder) return {{.path = path, .size = found->size}};
+  const auto output = is_remote(filter.output) ? remote_status(shim, filter.output) : std::nullopt;
+  std::vector<InputFile> files;
+  walk_remote(shim, with_final_slash(path), filter, output ? output->path : "", files);
+  return files;
+}
+
+// The files that this process was loaded from, by the names that they get in the bundle.
+std::map<std::string, std::string> program_files() {
+  std::map<std::string, std::string> files{{"program", "/proc/self/exe"}};
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, size_t /*size*/, void* found) {
+        const std::filesystem::path path = object->dlpi_name;
+        const std::string name =
+            object->dlpi_addr == getauxval(AT_BASE) ? "loader" : path.filename();
+        if (path.has_parent_path()) (*static_cast<decltype(&files)>(found))[name] = path;
+        return 0;
+      },
+      &files);
+  return files;
+}
+
+// The arguments are in a script because Java would mangle bytes that its locale does not know.
+std::string launch_script(bool has_loader) {
+  std::string script = fmt::format(R"(export {}="${{0%/*}}"; exec )", kBundleVariable);
+  if (has_loader) script += R"("${0%/*}/loader" --library-path "${0%/*}" )";
+  script += R"("${0%/*}/program")";
+  const std::string command_line = read_all(*open_stream({.path = "/proc/self/cmdline"}));
+  bool in_argument = false;
+  for (const char byte : command_line.substr(command_line.find('\0') + 1)) {
+    if (!std::exchange(in_argument, byte != '\0')) script += " '";
+    script += byte == '\0' ? "'" : byte == '\'' ? R"('\'')" : std::string(1, byte);
+  }
+  return script + fmt::format(" {}<&0 {}>&1 </dev/null >&2\n", kFromShim, kToShim);
+}
+
+}  // namespace
+
+JobFiles recording_files(Channel& shim, const FolderFilter& filter, Manifest& manifest) {
+  return {.list =
+              [&](const std::vector<std::string>& paths) {
+                return manifest.listings.emplace_back(list_input_files(
+                    paths, [&](const auto& path) { return expand_anywhere(shim, path, filter); }));
+              },
+          .read =
+              [&](const InputFile& file) {
+                return manifest.side_files.emplace_back(
+                    is_remote(file.path) ? read_remote(shim, {file.path, 0, file.size})
+                                         : read_all(*open_stream(file)));
+              }};
+}
+
+std::vector<RemoteBytes> stage_documents(Channel& shim, const Plan& plan, const std::string& path,
+                                         Progress& progress) {
+  uint64_t total = 0;
+  for (const InputFile& input : plan.documents) total += is_remote(input.path) ? 0 : input.size;
+  progress.begin("uploading", total);
+
+  RemoteWriter upload(shim, path);
+  std::map<std::string, RemoteBytes> uploaded;
+  std::vector<RemoteBytes> places;
+  for (const InputFile& input : plan.documents) {
+    if (is_remote(input.path)) {
+      places.push_back({input.path, 0, input.size});
+      continue;
+    }
+    const auto [place, is_new] = uploaded.try_emplace(input.path, RemoteBytes{path, upload.size()});
+    if (is_new) {
+      for_each_piece(*open_stream(input), [&](Str piece) {
+        upload.write(piece);
+        progress.advance(piece.size());
+      });
+      place->second.size = upload.size() - place->second.offset;
+    }
+    places.push_back(place->second);
+  }
+  upload.close();
+  return places;
+}
+
+void upload_bundle(Channel& shim, const Manifest& manifest, const std::string& path) {
+  RemoteWriter zip(shim, path, RemoteWriter::Kind::zip);
+  const auto files = program_files();
+  for (const auto& [name, source] : files) {
+    zip.begin_entry(name);
+    for_each_piece(*open_stream({.path = source}), [&](Str piece) { zip.write(piece); });
+  }
+  zip.begin_entry("manifest");
+  zip.write(serialize(manifest));
+  zip.begin_entry("launch");
+  zip.write(launch_script(files.contains("loader")));
+  zip.close();
+}
+
+}  // namespace quern

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "hadoop/protocol.h"
+#include "hadoop/run_stream.h"
+#include "plan/settings.h"
+#include "shuffle/shuffle.h"
+
+namespace quern {
+
+// What the parts of one task share. A task has one thread, as its container has one core.
+struct TaskContext {
+  Channel& shim;
+  const Plan& plan;
+  const Settings& settings;
+  const Manifest& manifest;
+  const Step& step;
+  const BadRecords& bad_records;
+  TaskReport& report;
+  std::string folder;  // its files are committed if the task succeeds
+  std::string name;
+  Workspace workspace{step.memory, 1, "."};
+
+  RemoteWriter create(Str prefix) const {
+    return {shim, fmt::format("{}{}/{}{}", folder, kTaskFolder, prefix, name)};
+  }
+};
+
+void run_map(TaskContext& task, const MapWork& work);
+void run_reduce(TaskContext& task, size_t partition);
+
+}  // namespace quern

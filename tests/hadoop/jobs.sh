@@ -1,0 +1,160 @@
+#!/usr/bin/env bash
+# Every job gives the local bytes on HDFS and YARN, and fails and cleans up as it should.
+# Usage: jobs.sh BUILD_DIR
+set -uo pipefail
+
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/../cluster/harness.sh" "$@"
+build=$(dirname "$quern")
+troubled=$build/tests/troubled_job
+export QUERN_CLUSTER_DIR=$work/cluster
+trap '"$quern" cluster stop 2>/dev/null; rm -rf "$work"' EXIT
+cd "$work" || exit
+
+# One file that is cut into ranges, others that cannot be, and many that are packed together.
+make_text() {
+  mkdir -p text/small text/_logs
+  awk 'BEGIN {
+    srand(1)
+    for (i = 1; i <= 150000; i++) {
+      for (n = int(exp(rand() * 11)); n > 0; n = int(n / 26)) printf "%c", 97 + n % 26
+      printf "%s", (i % 11 == 0) ? "\r\n" : (i % 101 == 0) ? " Schön\r" : " "
+    }
+  }' >text/large.txt
+  head -n 100 text/large.txt | gzip >"text/it's packed.gz"
+  head -n 100 text/large.txt | iconv -t UTF-16 >text/wide.txt
+  head -n 40 text/large.txt | split -l 1 - text/small/
+  touch text/__init__.py
+  echo hidden >text/_logs/log
+}
+
+fs() { "$quern" hadoop fs "$@"; }
+
+# same_bytes COMMAND...: on Hadoop, with several maps and reducers, it prints what it does here.
+same_bytes() {
+  "$@" >local.out && test -s local.out &&
+    says 0 "quern's cluster .* maps, [0-9]+ reducers?\)" \
+      to_file hadoop.out "$@" --on hadoop --reducers 2 --split-size 400K &&
+    cmp local.out hadoop.out
+}
+
+to_file() { "${@:2}" >"$1"; }
+
+leaves_no_scratch() {
+  fs -ls -R / >listing && ! grep -E '/\.quern-' listing && ! compgen -G '.quern-*'
+}
+
+in_place() {
+  local job=("$quern" lineindex --on hadoop -o hdfs:///text/out hdfs:///text)
+  "$quern" lineindex text >local.out && fs -put text /text &&
+    "${job[@]}" --format sexp --top 3 &&
+    says 1 'already exists' "${job[@]}" &&
+    "${job[@]}" --overwrite --reducers 3 &&
+    fs -get /text/out fetched &&
+    [[ $(echo fetched/*) == "fetched/_SUCCESS fetched/part-00000 fetched/part-00001 fetched/part-00002" ]] &&
+    test -s fetched/part-00002 && cat fetched/part-* | cmp - local.out
+}
+
+many_small_files() {
+  mkdir many && seq 3000 | split -a 3 -l 1 - many/ &&
+    "$quern" index many --format sexp >local.out &&
+    says 0 '1 job, 1 map, 1 reducer' "$quern" index many --format sexp --on hadoop -o many.out --reducers 2 &&
+    test -e many.out/part-00001 && cat many.out/part-* | cmp - local.out
+}
+
+side_file_and_counter() {
+  printf 'b\nc\n' >stop
+  local job=("$build/examples/first_line" --stop-words stop -) counted
+  counted=$("${job[@]}" <text/large.txt 2>&1 >local.out | grep 'words left out') &&
+    says 0 "$counted" to_file hadoop.out "${job[@]}" --on hadoop <text/large.txt &&
+    cmp local.out hadoop.out
+}
+
+iteration() {
+  printf 'a b\nb a\nc a\n' >links
+  says 0 'rounds: 2.*nodes reached: 1' to_file hadoop.out "$build/examples/hops" a links --on hadoop &&
+    "$build/examples/hops" a links | cmp - hadoop.out
+}
+
+bad_records() {
+  { cat text/large.txt && printf '\ncaf\xE9\nlast'; } >bad.txt
+  local place job=("$quern" wordcount --sort key bad.txt --split-size 300K)
+  place=$("${job[@]}" 2>&1 | grep -o 'bad.txt:[0-9]*:')
+  says 1 "^quern wordcount: $place not valid text" "${job[@]}" --on hadoop &&
+    says 0 "$place skipped.*bad records skipped: 1" \
+      to_file hadoop.out "${job[@]}" --on hadoop --bad-records skip &&
+    "${job[@]}" --bad-records skip | cmp - hadoop.out
+}
+
+# Starts the troubled job, and returns once a map waits at the gate. Sets `client` and `held`.
+start_held_job() {
+  rm -rf gate && mkdir gate
+  env --default-signal=INT "$troubled" --gate "$work/gate" --on hadoop --reducers 2 words \
+    --split-size 200K "$@" >hadoop.out 2>hadoop.err &
+  client=$!
+  eventually compgen -G 'gate/*' && held=$(basename "$(compgen -G 'gate/*' | head -n 1)")
+}
+
+finishes_alike() {
+  touch gate/open
+  wait "$client"
+  cat hadoop.err
+  cmp counts hadoop.out && grep -q 'lines: 40,667' hadoop.err
+}
+
+survives_killed_task() { start_held_job && kill -KILL "$held" && finishes_alike; }
+
+survives_lost_worker() {
+  start_held_job || return 1
+  local worker pid
+  worker=$(readlink "/proc/$held/cwd" | grep -oP 'nodemanager-\K[0-9]+') || return 1
+  kill -KILL "$(pid_of "nodemanager-$worker")" "$(pid_of "datanode-$worker")" || return 1
+  for pid in $(processes_in "$(network_of "$held")"); do
+    if [[ $(readlink "/proc/$pid/cwd") == *nodemanager-$worker/* ]]; then kill -KILL "$pid"; fi
+  done
+  finishes_alike
+}
+
+interrupt() {
+  start_held_job -o interrupted && kill -INT "$client" || return 1
+  wait "$client"
+  [[ $? == 130 && ! -e interrupted ]] && leaves_no_scratch &&
+    eventually test ! -e "/proc/$held" &&
+    eventually says 0 'Total jobs:0' "$quern" cluster shell -- hadoop job -list
+}
+
+# The user's own Hadoop: the same launcher, but found in HADOOP_HOME and without any daemon.
+users_hadoop() {
+  QUERN_CLUSTER_DIR=$work/none HADOOP_HOME=$work/cluster \
+    says 0 'on your Hadoop' to_file hadoop.out "$quern" grep Schön text --on hadoop \
+    -D fs.defaultFS=file:/// -D mapreduce.framework.name=local -D "quern.scratch=$work" &&
+    "$quern" grep Schön text | cmp - hadoop.out
+}
+
+make_text
+make_words
+require "the cluster starts" "$quern" cluster start --workers 2
+for job in linecount charcount wordcount bigrams 'grep Schön' lineindex index sort merge; do
+  read -r -a words <<<"$job"
+  check "$job gives the local bytes" same_bytes "$quern" "${words[@]}" text
+done
+check "the example gives the local bytes" same_bytes "$build/examples/word_count" text
+check "hdfs:// paths are used in place" in_place
+check "thousands of small files are one task" many_small_files
+check "standard input, a side file and a counter" side_file_and_counter
+check "joins in an iteration" iteration
+check "bad records are named by file and line" bad_records
+check "a task's exception is the message" \
+  says 1 "^troubled_job: the job's own words$" "$troubled" --trouble throw --on hadoop words
+check "a task's crash is shown" \
+  says 1 "status 134.*last words" "$troubled" --trouble crash --on hadoop words
+check "a missing input is named" \
+  says 1 'cannot read hdfs:///missing' "$quern" sort --on hadoop hdfs:///missing
+check "-D is passed on" \
+  says 1 'nosuchqueue' "$quern" sort --on hadoop -D mapreduce.job.queuename=nosuchqueue words
+check "the user's own Hadoop is used without a cluster" users_hadoop
+check "no scratch folder is left" leaves_no_scratch
+check "Ctrl-C kills the application and cleans up" interrupt
+check "a job survives a killed task" survives_killed_task
+check "a job survives a lost worker" survives_lost_worker
+finish
