@@ -51,9 +51,10 @@ class Buffer {
   static constexpr size_t kPadding = 64;
 
   [[gnu::noinline]] void grow(size_t size, size_t used) {
-    Buffer larger(std::max(size, 4 * size_));  // pages cost nothing until they are touched
-    if (used > 0) std::memcpy(larger.data_, data_, used);
-    swap(larger);
+    const size_t held = data_ == nullptr ? 0 : size_ + kPadding;
+    const size_t wanted = whole_pages(std::max(size + kPadding + 1, 2 * held));
+    data_ = grow_pages({data_, held}, wanted, used);
+    size_ = wanted - kPadding;
   }
 
   void swap(Buffer& other) noexcept {

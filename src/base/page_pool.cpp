@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -39,26 +40,27 @@ char* map_huge_pages(size_t size) {
 
 class PagePool {
  public:
-  char* take(size_t size) {
-    std::unique_lock lock(mutex_);
+  // Null if no spare range is large enough.
+  char* take_spare(size_t size) {
+    const std::lock_guard lock(mutex_);
     auto best = spare_.end();
     for (auto range = spare_.begin(); range != spare_.end(); ++range) {
-      if (range->second >= size && (best == spare_.end() || range->second < best->second)) {
+      if (range->second >= size && (best == spare_.end() || range->second < best->second))
         best = range;
-      }
     }
-    if (best != spare_.end()) {
-      const auto [begin, found] = *best;
-      spare_.erase(best);
-      if (found > size) spare_[begin + size] = found - size;
-      spare_bytes_ -= size;
-      return begin;
-    }
+    return best == spare_.end() ? nullptr : take_front(best, size);
+  }
+
+  // Whether the pages at `begin` were spare.
+  bool take_at(char* begin, size_t size) {
+    const std::lock_guard lock(mutex_);
+    const auto range = spare_.find(begin);
+    return range != spare_.end() && range->second >= size && take_front(range, size) != nullptr;
+  }
+
+  char* take_fresh(size_t size) {
     // A small job would spend longer clearing a huge page than on its work.
-    mapped_bytes_ += size;
-    const bool huge = mapped_bytes_ > kHugePage && limit_ >= kHugePage;
-    lock.unlock();
-    if (!huge) return map_pages(size);
+    if ((mapped_bytes_ += size) <= kHugePage || limit_ < kHugePage) return map_pages(size);
     const size_t whole = round_up(size, kHugePage);
     char* const memory = map_huge_pages(whole);
     give_back({memory + size, whole - size});
@@ -79,13 +81,18 @@ class PagePool {
     if (range != spare_.begin()) join_with_next(--range);
   }
 
-  void limit(size_t bytes) {
-    const std::lock_guard lock(mutex_);
-    limit_ = bytes;
-  }
+  void limit(size_t bytes) { limit_ = bytes; }
 
  private:
   using Ranges = std::map<char*, size_t>;
+
+  char* take_front(Ranges::iterator range, size_t size) {
+    const auto [begin, found] = *range;
+    spare_.erase(range);
+    if (found > size) spare_[begin + size] = found - size;
+    spare_bytes_ -= size;
+    return begin;
+  }
 
   void join_with_next(Ranges::iterator range) {
     const auto next = std::next(range);
@@ -97,8 +104,8 @@ class PagePool {
   std::mutex mutex_;
   Ranges spare_;
   size_t spare_bytes_ = 0;
-  size_t mapped_bytes_ = 0;
-  size_t limit_ = 0;
+  std::atomic<size_t> mapped_bytes_{0};
+  std::atomic<size_t> limit_{0};
 };
 
 PagePool& pool() {
@@ -110,7 +117,27 @@ PagePool& pool() {
 
 size_t whole_pages(size_t size) { return round_up(size, getpagesize()); }
 
-char* take_pages(size_t size) { return pool().take(size); }
+char* take_pages(size_t size) {
+  char* const spare = pool().take_spare(size);
+  return spare != nullptr ? spare : pool().take_fresh(size);
+}
+
+char* grow_pages(std::span<char> pages, size_t size, size_t used) {
+  if (pool().take_at(pages.data() + pages.size(), size - pages.size())) return pages.data();
+  char* larger = pool().take_spare(size);
+  if (larger == nullptr) {
+    larger = pool().take_fresh(size);
+    // Moving large pages saves getting as many fresh ones. The kernel may refuse a range that was
+    // joined from several mappings.
+    if (pages.size() >= kHugePage && mremap(pages.data(), pages.size(), pages.size(),
+                                            MREMAP_MAYMOVE | MREMAP_FIXED, larger) != MAP_FAILED) {
+      return larger;
+    }
+  }
+  std::copy_n(pages.data(), used, larger);
+  return_pages(pages);
+  return larger;
+}
 
 void return_pages(std::span<char> pages) { pool().give_back(pages); }
 

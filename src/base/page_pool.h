@@ -16,6 +16,9 @@ size_t whole_pages(size_t size);
 char* take_pages(size_t size);
 void return_pages(std::span<char> pages);
 
+// Makes `pages` longer, keeping the first `used` bytes, and returns where they are now.
+char* grow_pages(std::span<char> pages, size_t size, size_t used);
+
 // How much freed memory the process may keep.
 void limit_spare_pages(size_t bytes);
 

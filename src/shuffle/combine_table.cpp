@@ -15,6 +15,7 @@ class CombineTable : public Aggregator {
   }
 
   Batch next() override {
+    table_.drop_index();
     const size_t count = std::min(kBatchSize, table_.size() - next_entry_);
     if (count == 0) {
       if (std::exchange(next_entry_, 0) > 0) table_.clear();

@@ -107,6 +107,7 @@ class GroupTable : public Aggregator {
 
   // Lays each group out as its key followed by its values.
   void deal_out_values() {
+    table_.drop_index();
     size_t size = keys_size_;
     for (size_t entry = 0; entry < table_.size(); ++entry) size += group_at(entry).size;
     dealt_ = Buffer(size);

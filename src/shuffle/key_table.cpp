@@ -12,6 +12,7 @@ KeyTable::KeyTable(size_t state_size, size_t expected_keys)
 }
 
 const KeyTable::Found& KeyTable::find_or_insert(Batch batch) {
+  if (index_.data() == nullptr) rebuild_index(capacity());
   // A sparse index has fewer collisions, and costs little while it is small.
   if (index_is_crowded()) rebuild_index(capacity() * (capacity() < 512 * kKiB ? 4 : 2));
   entries_.reserve((size_ + 1 + kBatchSize) * stride_, (size_ + 1) * stride_);
@@ -147,7 +148,7 @@ size_t KeyTable::footprint() const {
 }
 
 void KeyTable::clear() {
-  std::fill_n(index_.as<Slot>(), capacity(), 0);
+  drop_index();
   size_ = 0;
   long_keys_.clear();
 }

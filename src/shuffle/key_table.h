@@ -34,7 +34,10 @@ class KeyTable {
   // The memory needed to take another batch.
   size_t footprint() const;
 
-  // Keeps the memory.
+  // For when only `key` and `state` are needed until the table is cleared.
+  void drop_index() { index_ = {}; }
+
+  // Keeps the memory of the entries.
   void clear();
 
  private:
