@@ -7,19 +7,21 @@ export QUERN_TEST_DATA ?= $(abspath ../shared/data)
 
 configure = cmake -S . -B $(BUILD) -G Ninja -DQUERN_TESTS=$(1) $(CMAKE_FLAGS) >/dev/null
 
-.PHONY: all demo test test-full lint bench clean help
+.PHONY: all programs demo test test-hadoop test-full lint bench clean help
 
-all: ## build build/quern and the examples
+all: programs ## build build/quern, the examples and, with a JDK and Maven, build/build.jar
+	@if command -v javac >/dev/null && command -v mvn >/dev/null; then $(MAKE) -s $(BUILD)/build.jar; fi
+
+programs:
 	@scripts/install-packages build
 	$(call configure,OFF)
 	cmake --build $(BUILD) -j $(JOBS)
-	@if command -v javac >/dev/null && command -v mvn >/dev/null; then $(MAKE) -s $(BUILD)/build.jar; fi
 
 $(BUILD)/build.jar: java/pom.xml $(wildcard java/src/main/java/quern/*.java)
 	mvn -q -B -f java/pom.xml -Dquern.build=$(abspath $(BUILD))/java package
 	cp $(BUILD)/java/build.jar $@
 
-demo: all ## run a few jobs on text that is at hand
+demo: programs ## run a few jobs on text that is at hand
 	@scripts/demo $(BUILD)/quern
 
 test: ## build and run the tests
@@ -28,8 +30,17 @@ test: ## build and run the tests
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
 
-test-full: test ## also run the slow checks, on large inputs
+test-hadoop: ## run every job on a temporary Hadoop cluster
+	@scripts/install-packages build test hadoop
+	$(call configure,ON)
+	cmake --build $(BUILD) -j $(JOBS)
+	@$(MAKE) -s $(BUILD)/build.jar
+	tests/hadoop/jobs.sh $(BUILD)
+
+test-full: test test-hadoop ## also run the slow checks: large inputs, and the cluster's own
 	tests/large_inputs.sh $(BUILD)
+	tests/cluster/lifecycle.sh $(BUILD)
+	tests/cluster/several_hosts.sh $(BUILD)
 
 lint: ## check the format and run the linters
 	@scripts/install-packages build test lint

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bench import machine, table
+from bench import hadoop, machine, table
 from bench.cases import CASES
 from bench.compare import MismatchError
 from bench.measure import Result, measure
@@ -18,6 +18,9 @@ _log = logging.getLogger(__name__)
 def main() -> None:
     options = _parse_options()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
+    if options.on_hadoop:
+        print(hadoop.race(options.quern_build / "quern", options.data.resolve()))
+        return
     results = [_run(case, options) for case in CASES if not options.only or case.name in options.only]
 
     print(table.summary(results))
@@ -54,6 +57,7 @@ def _parse_options() -> argparse.Namespace:
     one_side = parser.add_mutually_exclusive_group()
     one_side.add_argument("--quern-only", action="store_true", help="time quern alone, for tuning")
     one_side.add_argument("--peers-only", action="store_true", help="time and compare the peers alone")
+    one_side.add_argument("--on-hadoop", action="store_true", help="time quern and Java on a cluster instead")
     return parser.parse_args()
 
 

@@ -8,17 +8,16 @@ from pathlib import Path
 
 Command = Sequence[str]
 
-# Byte order for `sort`, with no `env` process inside the timing.
-_ENVIRONMENT = {**os.environ, "LC_ALL": "C"}
-
 
 def seconds_to_run(command: Command, output: Path) -> float:
     """Run `command` with its standard output in a new file."""
     # Truncating the old file instead would make ext4 write the new one to disk on close.
     output.unlink(missing_ok=True)
+    # Byte order for `sort`, with no `env` process inside the timing.
+    environment = {**os.environ, "LC_ALL": "C"}
     with output.open("wb") as file:
         start = time.perf_counter()
-        subprocess.run(command, stdin=subprocess.DEVNULL, stdout=file, env=_ENVIRONMENT, check=True)
+        subprocess.run(command, stdin=subprocess.DEVNULL, stdout=file, env=environment, check=True)
         return time.perf_counter() - start
 
 

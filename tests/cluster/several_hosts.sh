@@ -88,6 +88,11 @@ survives_lost_worker() {
   cut_power "$victim" && wait "$client"
 }
 
+quern_word_count() {
+  timeout 400 "$quern" wordcount --words whitespace --sort key --on hadoop --split-size 20K \
+    hdfs:///words | cmp - "$work/counts"
+}
+
 # Commands go to the master: quern finds it by its folder, and enters its network.
 export QUERN_CLUSTER_DIR=$work/master
 make_words
@@ -101,5 +106,5 @@ done
 require "a worker is a client too" on worker1 "$quern" hadoop fs -put "$work/words" /words
 check "WordCount counts" word_count /counts
 check "both workers took part" both_have_run 1
-check "WordCount survives a lost worker" survives_lost_worker 2 word_count /counts-again
+check "a quern job survives a lost worker" survives_lost_worker 2 quern_word_count
 finish
