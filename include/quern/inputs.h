@@ -13,7 +13,7 @@ template <typename State>
 class CarriedText;
 
 // Files, read as chunks of whole lines. Where a chunk ends is up to the engine, except that it
-// never spans documents. An empty document gives one empty chunk.
+// never spans documents. A document's last chunk may be empty.
 class TextInput {
  public:
   TextInput(Plan& plan, detail::TextSource source) : plan_(&plan), source_(std::move(source)) {}

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <iterator>
+#include <string>
 
 namespace quern {
 
@@ -14,7 +15,9 @@ class TextOrigin {
  public:
   virtual Document document() const = 0;
   virtual Str document_name() const = 0;
-  virtual void reject(const char* where, Str reason) = 0;
+  virtual bool ends_document(const char* end) const = 0;
+  virtual std::string locate(const char* where, uint64_t lines_back) = 0;
+  virtual void reject(const char* where, Str reason, uint64_t lines_back) = 0;
 
  protected:
   ~TextOrigin() = default;
@@ -31,12 +34,23 @@ class Text : public Str {
   Document document() const { return origin_->document(); }
   Str document_name() const { return origin_->document_name(); }
 
+  // Whether no more of the document follows. Just one chunk of each does, and it may be empty.
+  bool ends_document() const { return origin_->ends_document(data() + size()); }
+
   // `part` lies within this text.
   Text narrowed_to(Str part) const { return {part, *origin_}; }
 
-  // Reports the line in which this text starts as a bad record. `reason` gives the cause and the
-  // remedy; file and line are added. Throws, unless the job runs with `--bad-records skip`.
-  void reject(Str reason) const { origin_->reject(data(), reason); }
+  // Reports the line in which this text starts, or one so many lines before, as a bad record.
+  // `reason` gives the cause and the remedy; file and line are added. Throws, unless the job runs
+  // with `--bad-records skip`.
+  void reject(Str reason, uint64_t lines_back = 0) const {
+    origin_->reject(data(), reason, lines_back);
+  }
+
+  // "file:line" for that line, to begin the message of an Error that cannot be skipped.
+  std::string location(uint64_t lines_back = 0) const {
+    return origin_->locate(data(), lines_back);
+  }
 
  private:
   detail::TextOrigin* origin_;

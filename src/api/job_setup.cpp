@@ -63,7 +63,7 @@ Text JobSetup::read_side_file(const std::string& path) {
     Buffer buffer;
     while (auto piece = reader.next(buffer, kMiB)) side.text += piece->chunk.good_lines();
   }
-  side.origin = std::make_unique<Chunk>(side.text, Document{}, side.input, Content::text,
+  side.origin = std::make_unique<Chunk>(side.text, true, Document{}, side.input, Content::text,
                                         bad_records_, [] { return 0; });
   return side.origin->text(side.text);
 }

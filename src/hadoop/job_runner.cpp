@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "base/fail.h"
-#include "hadoop/serial.h"
+#include "base/serial.h"
 
 namespace quern {
 namespace {

@@ -34,13 +34,13 @@ void read_split(TaskContext& task, const detail::TextSource& source, const Split
                 std::string carried, const std::function<void(StreamReader::Piece&)>& visit) {
   const InputFile& input = task.plan.documents[split.document];
   const RemoteBytes& stored = task.manifest.documents[split.document];
-  StreamStart start{std::move(carried)};
+  StreamStart start{.carried = std::move(carried), .reaches_end = split.is_last};
   std::unique_ptr<ByteStream> stream;
   if (split.is_range) {
     const LineEnds ends = line_ends_of(source.content);
     const RemoteBytes text = stored.part(split.text_start, input.size - split.text_start);
     const uint64_t begin = find_line_start(task.shim, text, split.begin, split.end, ends);
-    if (begin == split.end) return;
+    if (begin == split.end && !split.is_last) return;
     const uint64_t end = find_line_start(task.shim, text, split.end, text.size, ends);
     stream = open_remote(task.shim, text.part(begin, end - begin));
     start.count_lines_before = [&task, before = text.part(0, begin), content = source.content] {

@@ -1,7 +1,7 @@
 #include "hadoop/run_stream.h"
 
 #include "base/fail.h"
-#include "hadoop/serial.h"
+#include "base/serial.h"
 
 namespace quern {
 namespace {

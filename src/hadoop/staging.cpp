@@ -7,7 +7,7 @@
 #include <map>
 
 #include "base/fail.h"
-#include "hadoop/serial.h"
+#include "base/serial.h"
 
 namespace quern {
 namespace {

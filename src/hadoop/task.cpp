@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "base/fail.h"
-#include "hadoop/serial.h"
+#include "base/serial.h"
 #include "hadoop/task_context.h"
 #include "io/subprocess.h"
 

@@ -153,6 +153,7 @@ class Worker {
     const Str lines =
         lines_starting_in(text, split.begin, split.end, line_ends_of(scan_.source.content));
     return {lines,
+            split.is_last,
             {split.document},
             input,
             scan_.source.content,
@@ -175,8 +176,7 @@ class Worker {
 
   void read_range(size_t split, std::string carried) {
     collector_.enter({scan_.first_unit + split}, {scan_.first_unit + split + 1});
-    Chunk chunk = chunk_of(scan_.splits[split]);
-    if (!chunk.empty()) chunk.map(pipeline_, carry_, std::move(carried));
+    chunk_of(scan_.splits[split]).map(pipeline_, carry_, std::move(carried));
     mapping_->check_intact();
   }
 

@@ -7,12 +7,10 @@ namespace quern {
 BadRecords::BadRecords(bool skip)
     : skip_(skip), list_([](std::string_view line) { fmt::print(stderr, "{}", line); }) {}
 
-void BadRecords::report(const InputFile& input, uint64_t line, std::string_view reason) const {
-  if (!skip_) {
-    fail("{}:{}: {} (--bad-records skip leaves such lines out)", input.label(), line, reason);
-  }
+void BadRecords::report(std::string_view location, std::string_view reason) const {
+  if (!skip_) fail("{}: {} (--bad-records skip leaves such records out)", location, reason);
   skipped_.add();
-  list_(fmt::format("{}:{}: skipped: {}\n", input.label(), line, reason));
+  list_(fmt::format("{}: skipped: {}\n", location, reason));
 }
 
 }  // namespace quern

@@ -6,8 +6,6 @@
 #include <functional>
 #include <string_view>
 
-#include "io/input_files.h"
-
 namespace quern {
 
 // What happens to a bad record. Thread-safe.
@@ -19,7 +17,7 @@ class BadRecords {
   void list_with(std::function<void(std::string_view line)> list) { list_ = std::move(list); }
 
   // Throws an Error, or lists the record and counts it.
-  void report(const InputFile& input, uint64_t line, std::string_view reason) const;
+  void report(std::string_view location, std::string_view reason) const;
 
   const Counter& skipped() const { return skipped_; }
 

@@ -12,9 +12,10 @@ uint64_t count_line_ends(Str text, Content content) {
   return content == Content::raw_lines ? kernels().count_byte(text, '\n') : count_line_ends(text);
 }
 
-Chunk::Chunk(Str bytes, Document document, const InputFile& input, Content content,
-             const BadRecords& bad_records, std::function<uint64_t()> lines_before)
+Chunk::Chunk(Str bytes, bool ends_document, Document document, const InputFile& input,
+             Content content, const BadRecords& bad_records, std::function<uint64_t()> lines_before)
     : bytes_(bytes),
+      is_last_(ends_document),
       document_(document),
       input_(input),
       content_(content),
@@ -55,7 +56,7 @@ std::string Chunk::fold(const detail::Carry& carry, std::string state, const Sum
 
 void Chunk::map(Pipeline& pipeline, const detail::Carry* carry, std::string carried) {
   for_each_stretch([&](Str good, const char* bad) {
-    if (!good.empty() || bytes_.empty()) pipeline.map(text(good), carried);
+    if (!good.empty() || (is_last_ && bad == nullptr)) pipeline.map(text(good), carried);
     if (bad == nullptr) return;
     reject_encoding(bad);
     if (carry == nullptr) return;
@@ -77,11 +78,15 @@ std::string Chunk::good_lines() {
 void Chunk::reject_encoding(const char* bad_byte) {
   reject(bad_byte,
          "not valid text; if the file is not UTF-8, name its encoding, as in "
-         "--encoding windows-1252");
+         "--encoding windows-1252",
+         0);
 }
 
-void Chunk::reject(const char* where, Str reason) {
-  if (summarizing_) return;
+void Chunk::reject(const char* where, Str reason, uint64_t lines_back) {
+  if (!summarizing_) bad_records_.report(locate(where, lines_back), reason);
+}
+
+std::string Chunk::locate(const char* where, uint64_t lines_back) {
   const size_t offset = std::min(static_cast<size_t>(where - bytes_.data()), bytes_.size());
   if (line_ == 0 || offset < counted_) {
     counted_ = 0;
@@ -89,7 +94,7 @@ void Chunk::reject(const char* where, Str reason) {
   }
   line_ += count_line_ends(bytes_.substr(counted_, offset - counted_), content_);
   counted_ = offset;
-  bad_records_.report(input_, line_, reason);
+  return fmt::format("{}:{}", input_.label(), line_ - lines_back);
 }
 
 }  // namespace quern

@@ -25,7 +25,7 @@ uint64_t count_line_ends(Str text, Content content);
 class Chunk final : detail::TextOrigin {
  public:
   // `lines_before` is called only for a bad record, so it may be slow.
-  Chunk(Str bytes, Document document, const InputFile& input, Content content,
+  Chunk(Str bytes, bool ends_document, Document document, const InputFile& input, Content content,
         const BadRecords& bad_records, std::function<uint64_t()> lines_before);
 
   // What the carry needs to step over this chunk. Bad lines count as blank, and are not reported.
@@ -39,13 +39,14 @@ class Chunk final : detail::TextOrigin {
   // Throws at the first bad line, or reports each. Returns the rest.
   std::string good_lines();
 
-  bool empty() const { return bytes_.empty(); }
   Text text(Str part) { return {part, *this}; }
 
  private:
   Document document() const override { return document_; }
   Str document_name() const override { return input_.name; }
-  void reject(const char* where, Str reason) override;
+  bool ends_document(const char* end) const override { return is_last_ && end == bytes_.end(); }
+  std::string locate(const char* where, uint64_t lines_back) override;
+  void reject(const char* where, Str reason, uint64_t lines_back) override;
 
   // Calls `visit(good lines, bad byte)` for each stretch between bad lines. After the last stretch
   // there is no bad byte.
@@ -54,6 +55,7 @@ class Chunk final : detail::TextOrigin {
   void summarize_stretch(const detail::Carry& carry, Str good, const char* bad, Summary& summary);
 
   Str bytes_;
+  bool is_last_;
   Document document_;
   const InputFile& input_;
   Content content_;

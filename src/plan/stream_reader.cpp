@@ -9,6 +9,7 @@ StreamReader::StreamReader(std::unique_ptr<ByteStream> text, const InputFile& in
       document_(document),
       source_(source),
       bad_records_(bad_records),
+      reaches_end_(start.reaches_end),
       count_lines_before_(std::move(start.count_lines_before)),
       cutter_(std::move(text), input.label(), line_ends_of(source.content)),
       carried_(std::move(start.carried)) {}
@@ -21,7 +22,6 @@ uint64_t StreamReader::lines_before() {
 }
 
 void StreamReader::Piece::map(Pipeline& pipeline, const detail::TextSource& source) {
-  if (number > 0 && chunk.empty()) return;
   chunk.map(pipeline, source.carry ? &*source.carry : nullptr, std::move(carried));
 }
 
@@ -30,8 +30,8 @@ std::optional<StreamReader::Piece> StreamReader::next(Buffer& buffer, size_t siz
   if (std::exchange(finished_, true)) return std::nullopt;
   const Str bytes = cutter_.next(buffer, size);
   Piece piece{pieces_++, cutter_.at_end(),
-              Chunk(bytes, document_, input_, source_.content, bad_records_,
-                    [this, lines = lines_] { return lines_before() + lines; }),
+              Chunk(bytes, reaches_end_ && cutter_.at_end(), document_, input_, source_.content,
+                    bad_records_, [this, lines = lines_] { return lines_before() + lines; }),
               carried_};
   if (piece.is_last) return piece;
 

@@ -12,6 +12,7 @@ namespace quern {
 struct StreamStart {
   std::string carried;
   std::function<uint64_t()> count_lines_before;  // may be null for none, and slow
+  bool reaches_end = true;
 };
 
 // Reads a document that can only be read from the front. Several threads may call `next`: one
@@ -42,6 +43,7 @@ class StreamReader {
   const detail::TextSource& source_;
   const BadRecords& bad_records_;
 
+  bool reaches_end_;
   std::function<uint64_t()> count_lines_before_;
   std::optional<uint64_t> lines_before_;
 

@@ -2,18 +2,11 @@
 
 #include <quern/detail/operators.h>
 
-#include "plan/splits.h"
-
-// Turns the structs that travel between the client and its tasks into bytes and back. Both sides
-// are the same binary, so the format has no version. A struct lists its members in `fields()`.
+// Turns structs into bytes and back. Both sides are the same binary, so the format has no version.
+// A struct lists its members in `fields()`, or has a `fields_of` in this namespace.
 
 namespace quern {
 
-inline auto fields_of(InputFile& f) { return std::tie(f.path, f.name, f.size, f.is_pipe); }
-inline auto fields_of(Split& s) {
-  return std::tie(s.document, s.is_range, s.text_start, s.begin, s.end, s.is_last);
-}
-inline auto fields_of(Position& p) { return std::tie(p.unit, p.chunk); }
 template <typename T>
 auto fields_of(T& value) -> decltype(value.fields()) {
   return value.fields();
