@@ -16,7 +16,6 @@ inline auto fields_of(InputFile& f) { return std::tie(f.path, f.name, f.size, f.
 inline auto fields_of(Split& s) {
   return std::tie(s.document, s.is_range, s.text_start, s.begin, s.end, s.is_last);
 }
-inline auto fields_of(Position& p) { return std::tie(p.unit, p.chunk); }
 
 // Set for a task's process. It names the folder that holds the program and the manifest.
 inline constexpr const char* kBundleVariable = "QUERN_TASK_BUNDLE";

@@ -4,6 +4,9 @@
 #include "base/serial.h"
 
 namespace quern {
+
+inline auto fields_of(Position& p) { return std::tie(p.unit, p.chunk); }
+
 namespace {
 
 // A run is the size of its header, the header, and its blocks end to end.
