@@ -46,10 +46,8 @@ JobRunner::JobRunner(Channel& shim, const Plan& plan, const Settings& settings, 
 
 std::string JobRunner::property(Str name) { return shim_.ask({"get", name}).at(0); }
 
-std::map<std::string, std::string> JobRunner::properties_for(const Step& step, size_t maps,
-                                                             uint64_t bytes) {
-  const bool small = bytes <= kSmallJobBytes && maps <= kSmallJobMaps && step.reducers <= 1;
-  std::map<std::string, std::string> properties{
+std::map<std::string, std::string> JobRunner::properties_for(const Step& step, bool small) {
+std::map<std::string, std::string> properties{
       {"mapreduce.job.name", fmt::format("{}, job {}", settings_.name, jobs_)},
       {"mapreduce.job.ubertask.enable", small ? "true" : "false"},
       {"mapreduce.task.io.sort.mb", "64"},
@@ -78,29 +76,36 @@ JobResult JobRunner::run(Step step, const std::vector<MapTask>& maps, std::strin
   if (folder.empty()) folder = fmt::format("{}/job-{}", scratch_, jobs_);
 
   uint64_t bytes = 0;
+  for (const MapTask& map : maps) bytes += map.bytes;
+  const bool small = bytes <= kSmallJobBytes && maps.size() <= kSmallJobMaps && step.reducers <= 1;
+  if (!attempt(step, maps, folder, small)) {  // a master gives each task only one try
+    shim_.ask({"delete", folder});
+    attempt(step, maps, folder, false);
+  }
+  return collect(std::move(folder));
+}
+
+bool JobRunner::attempt(const Step& step, const std::vector<MapTask>& maps, const std::string& folder, bool small) {
   for (const MapTask& map : maps) {
-    bytes += map.bytes;
     shim_.ask({"add-map", serialize(map.work), std::to_string(map.bytes),
                map.first_bytes.size > 0 ? map.first_bytes.path : "",
                std::to_string(map.first_bytes.offset)});
   }
-  auto properties = properties_for(step, maps.size(), bytes);
+  auto properties = properties_for(step, small);
   const std::string errors = properties["quern.errors"] =
       fmt::format("{}/errors-{}", scratch_, jobs_);
   const std::string bundle = bundle_path();
   std::vector<Str> request{"submit", bundle, folder};
   for (const auto& [name, value] : properties) request.insert(request.end(), {name, value});
-  await(shim_.ask(request).at(0), errors);
-  return collect(std::move(folder));
-}
+  const std::string id = shim_.ask(request).at(0);
 
-void JobRunner::await(const std::string& id, const std::string& errors) {
-  for (auto pause = std::chrono::milliseconds(50);; pause += std::chrono::milliseconds(1)) {
+for (auto pause = std::chrono::milliseconds(50);; pause += std::chrono::milliseconds(1)) {
     const Channel::Message status = shim_.ask({"poll"});
     const std::string& state = status.at(0);
-    if (state == "SUCCEEDED") return;
+    if (state == "SUCCEEDED") return true;
     throw_task_error(errors, kFatal);
-    if (state == "FAILED" || state == "KILLED") {
+    if (state == "FAILED" && small) return false;
+ if (state == "FAILED" || state == "KILLED") {
       if (state == "FAILED") throw_task_error(errors, kRetried);
       fail("Hadoop's {} {}: {}", id, state == "FAILED" ? "failed" : "was killed", status.at(2));
     }

@@ -38,8 +38,9 @@ class JobRunner {
 
  private:
   std::string property(Str name);
-  std::map<std::string, std::string> properties_for(const Step& step, size_t maps, uint64_t bytes);
-  void await(const std::string& id, const std::string& errors);
+  std::map<std::string, std::string> properties_for(const Step& step, bool small);
+  // A small job runs inside its master. Returns false if it failed in a way that may not recur.
+  bool attempt(const Step& step, const std::vector<MapTask>& maps, const std::string& folder, bool small);
   void throw_task_error(const std::string& errors, Str kind);
   JobResult collect(std::string folder);
 

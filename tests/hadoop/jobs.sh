@@ -107,10 +107,10 @@ survives_killed_task() { start_held_job && kill -KILL "$held" && finishes_alike;
 survives_lost_worker() {
   start_held_job || return 1
   local worker pid
-  worker=$(readlink "/proc/$held/cwd" | grep -oP 'nodemanager-\K[0-9]+') || return 1
+  worker=$(readlink "/proc/$held/cwd" | grep -oP '/worker-\K[0-9]+') || return 1
   kill -KILL "$(pid_of "nodemanager-$worker")" "$(pid_of "datanode-$worker")" || return 1
   for pid in $(processes_in "$(network_of "$held")"); do
-    if [[ $(readlink "/proc/$pid/cwd") == *nodemanager-$worker/* ]]; then kill -KILL "$pid"; fi
+    if [[ $(readlink "/proc/$pid/cwd") == */worker-$worker/* ]]; then kill -KILL "$pid"; fi
   done
   finishes_alike
 }
