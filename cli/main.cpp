@@ -27,6 +27,9 @@ constexpr std::array kJobs{
     BuiltInJob{"index", jobs::index, "List the documents of each word"},
     BuiltInJob{"sort", jobs::sort, "Sort lines by their bytes"},
     BuiltInJob{"merge", jobs::merge, "Join many small files into a few large parts"},
+    BuiltInJob{"ratings", jobs::ratings, "Give each movie's mean rating"},
+    BuiltInJob{"clickrate", jobs::clickrate,
+               "Give the share of impressions clicked, by page and ad"},
 };
 
 void print_help() {

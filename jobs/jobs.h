@@ -15,6 +15,8 @@ void lineindex(Job& job);
 void index(Job& job);
 void sort(Job& job);
 void merge(Job& job);
+void ratings(Job& job);
+void clickrate(Job& job);
 
 // The options --words, --keep-case and --min-length.
 WordRule word_options(Job& job, WordRule::Kind usual);

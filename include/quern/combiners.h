@@ -11,7 +11,7 @@ namespace detail {
 [[noreturn]] void fail_sum_overflow();
 }
 
-// Adds integers, or tuples of them part by part. A sum that overflows fails the job.
+// Adds integers or Decimals, or tuples of them part by part. A sum that overflows fails the job.
 struct Sum {
   static constexpr bool kCommutative = true;
 
@@ -21,10 +21,14 @@ struct Sum {
       return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
         return V{(*this)(std::get<kIndex>(a), std::get<kIndex>(b))...};
       }(std::make_index_sequence<std::tuple_size_v<V>>());
+    } else if constexpr (std::is_same_v<V, Decimal>) {
+      Decimal::Units sum = 0;
+      if (__builtin_add_overflow(a.units(), b.units(), &sum)) detail::fail_sum_overflow();
+      return Decimal::from_units(sum);
     } else {
       static_assert(std::is_integral_v<V>,
                     "Sum adds integers. A floating-point sum would depend on how the input is "
-                    "split: scale to integers, or add in reduce, which sees input order.");
+                    "split: use Decimal, or add in reduce, which sees input order.");
       V sum;
       if (__builtin_add_overflow(a, b, &sum)) detail::fail_sum_overflow();
       return sum;
@@ -61,7 +65,7 @@ struct First {
 namespace detail {
 
 template <typename Function>
-concept Commutative = Function::kCommutative;
+inline constexpr bool kIsCommutative = requires { requires Function::kCommutative; };
 
 template <typename V, typename Function>
 class TypedCombiner : public Combiner {
@@ -72,8 +76,7 @@ class TypedCombiner : public Combiner {
   explicit TypedCombiner(Function function)
       : Combiner({.state_size = kFitsSlot ? sizeof(V) : 0,
                   .max_encoded_size = Codec<V>::bound(V{}),
-                  .commutative = Commutative<Function>}  // namespace detail
-                 ),
+                  .commutative = kIsCommutative<Function>}),
         function_(std::move(function)) {}
 
   void update(Batch batch, char* const* states, const bool* fresh) const override {
@@ -109,7 +112,7 @@ class TypedCombiner : public Combiner {
 
  private:
   Function function_;
-};  // namespace quern
+};
 
 }  // namespace detail
 }  // namespace quern

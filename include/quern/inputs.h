@@ -50,6 +50,7 @@ class TextInput {
  private:
   template <typename>
   friend class CarriedText;
+  friend class RowInput;
 
   template <typename K, typename V, typename Function>
   Pairs<K, V> map_carried(Function function) const {

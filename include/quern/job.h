@@ -2,7 +2,7 @@
 
 #include <quern/counter.h>
 #include <quern/error.h>
-#include <quern/inputs.h>
+#include <quern/rows.h>
 
 #include <functional>
 #include <limits>
@@ -45,10 +45,20 @@ class Job {
   // The value of --top if the user gives none. Call it before `write`.
   void default_top(uint64_t rows);
 
+  // What the user chose with --format.
+  Format format() const;
+
   // Data. A path is a file, a folder, or "-" for standard input.
 
   TextInput text(const std::vector<std::string>& paths, const ReadOptions& options = {});
   LineInput lines(const std::vector<std::string>& paths, const ReadOptions& options = {});
+
+  // Delimited rows. Each file may have its own separator, header and order of columns.
+  RowInput rows(const std::vector<std::string>& paths, std::vector<Column> columns,
+                ColumnOrder order = {});
+  // A JSON object on each line. "user.id" names a field of a nested object.
+  RowInput json_lines(const std::vector<std::string>& paths,
+                      const std::vector<std::string>& fields);
 
   // The whole text of a small file, such as a list of stop words, decoded like an input. It stays
   // valid for the run, outside the memory budget. An empty path gives an empty text.
@@ -56,6 +66,10 @@ class Job {
 
   // Asking twice for one name gives the same counter.
   Counter counter(const std::string& name);
+
+  // `check` is called once, when counters hold all that was added before the last `combine`,
+  // `group` or sort, and nothing has been written. It may throw an Error.
+  void before_writing(std::function<void()> check);
 
  private:
   JobSetup& setup_;

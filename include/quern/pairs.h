@@ -43,6 +43,18 @@ class Pairs {
              }));
   }
 
+  // `function(key)` returns the new key. The order is kept, so `write` does not sort by it if the
+  // pairs were in order before.
+  template <typename Function>
+  auto map_keys(Function function) const {
+    using K2 = std::invoke_result_t<Function&, K>;
+    return Pairs<K2, V>(
+        each({.ordered = true, .one_per_input = true},
+             [function](const detail::Record& record, auto& scratch, auto& pen) mutable {
+               Emitter<K2, V>{pen}(function(key_of(record, scratch)), value_of(record));
+             }));
+  }
+
   // Keeps the pairs for which `function(key, value)` is true. The order is kept.
   template <typename Function>
   Pairs filter(Function function) const {

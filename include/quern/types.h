@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
-// Keys and values are integers, floating-point numbers, Str, std::string, the types below, and
-// tuples or pairs of these. A value may also be a std::vector.
+// Keys and values are integers, floating-point numbers, Decimal, Str, std::string, the types below,
+// and tuples or pairs of these. A value may also be a std::vector.
 
 namespace quern {
 
@@ -39,6 +39,9 @@ struct Place {
   uint64_t line = 0;
   auto operator<=>(const Place&) const = default;
 };
+
+// How a result is written.
+enum class Format : uint8_t { tsv, jsonl, sexp, sqlite };
 
 // A Str that is followed by readable memory, so that it can be copied without a loop.
 class PaddedStr : public Str {

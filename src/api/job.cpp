@@ -3,6 +3,7 @@
 
 #include "api/job_setup.h"
 #include "api/option_values.h"
+#include "formats/row_sources.h"
 
 namespace quern {
 namespace {
@@ -60,6 +61,23 @@ TextInput Job::text(const std::vector<std::string>& paths, const ReadOptions& op
 
 LineInput Job::lines(const std::vector<std::string>& paths, const ReadOptions& options) {
   return {text(paths, options).numbered(), options.content};
+}
+
+RowInput Job::rows(const std::vector<std::string>& paths, std::vector<Column> columns,
+                   ColumnOrder order) {
+  return RowInput(delimited_rows(setup_.plan(), setup_.add_source(paths, {}), std::move(columns),
+                                 std::move(order)));
+}
+
+RowInput Job::json_lines(const std::vector<std::string>& paths,
+                         const std::vector<std::string>& fields) {
+  return RowInput(json_rows(text(paths), fields));
+}
+
+Format Job::format() const { return setup_.format(); }
+
+void Job::before_writing(std::function<void()> check) {
+  setup_.plan().checks.push_back(std::move(check));
 }
 
 Text Job::side_file(const std::string& path) { return setup_.read_side_file(path); }

@@ -26,6 +26,7 @@ class JobSetup {
   detail::TextSource add_source(const std::vector<std::string>& paths, const ReadOptions& options);
   Text read_side_file(const std::string& path);
 
+  Format format() const { return line_ == nullptr ? Format::tsv : line_->settings.format; }
   Plan& plan() { return plan_; }
 
  private:

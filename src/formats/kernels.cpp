@@ -69,12 +69,17 @@ HWY_INLINE uint64_t bits_equal(const char* block, char byte) {
   return bits;
 }
 
-// Calls `visit(block, offset, valid bits)`. The last block is a padded copy, and may be empty.
+// Calls `visit(block, offset, valid bits)`, which may return false to stop. The last block is a
+// padded copy, and may be empty.
 template <typename Visit>
 HWY_INLINE void for_each_block(std::string_view text, Visit visit) {
   size_t offset = 0;
   for (; offset + kBlock <= text.size(); offset += kBlock) {
-    visit(text.data() + offset, offset, ~uint64_t{0});
+    if constexpr (std::is_void_v<std::invoke_result_t<Visit, const char*, size_t, uint64_t>>) {
+      visit(text.data() + offset, offset, ~uint64_t{0});
+    } else if (!visit(text.data() + offset, offset, ~uint64_t{0})) {
+      return;
+    }
   }
   std::array<char, kBlock> last{};
   const size_t size = text.copy(last.data(), kBlock, offset);
@@ -179,6 +184,80 @@ WordScan list_words(std::string_view text, WordBytes bytes, char* copy, uint32_t
   return list_words_of<WordBytes::not_whitespace>(text, copy, bounds);
 }
 
+// Sets the bits from each odd bit of `bits` up to, but not including, the next.
+HWY_INLINE uint64_t prefix_xor(uint64_t bits) {
+#pragma GCC unroll 6
+  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+}
+
+FieldScan list_fields(std::string_view text, std::string_view separator, char* copy,
+                      uint32_t* field_ends, uint32_t* line_ends) {
+  uint32_t* fields = field_ends;
+  uint32_t* lines = line_ends;
+  const char mark = separator[0];
+  const bool doubled = separator.size() == 2;
+  // Each of these four is about the byte before the block.
+  uint64_t after_mark = 0;
+  uint64_t after_end = 1;
+  uint64_t after_quote = 0;
+  uint64_t in_quotes = 0;
+  uint64_t decorated = 0;
+  for_each_block(text, [&](const char* block, size_t offset, uint64_t valid) QUERN_VISITOR {
+    std::memcpy(copy + offset, block, kBlock);
+    const uint64_t quotes = bits_equal(block, '"');
+    const uint64_t breaks = bits_equal(block, '\n') | bits_equal(block, '\r');
+    uint64_t marks = bits_equal(block, mark);
+    uint64_t irregular = 0;
+    if (doubled) {
+      const uint64_t seconds = marks & (marks << 1 | (after_mark & 1));
+      irregular = seconds & (seconds << 1 | after_mark >> 1);
+      after_mark = marks >> 63 | seconds >> 63 << 1;
+      marks = seconds;
+    }
+    uint64_t ends = marks | breaks;
+    if ((quotes | in_quotes | after_quote) != 0) {
+      const uint64_t inside = prefix_xor(quotes) ^ in_quotes;
+      const uint64_t closing = quotes & ~inside;
+      ends &= ~inside;
+      irregular |= (breaks & inside) | (quotes & inside & ~(ends << 1 | after_end)) |
+                   ((closing << 1 | after_quote) & ~ends);
+      in_quotes = 0 - (inside >> 63);
+      after_quote = closing >> 63;
+    }
+    after_end = ends >> 63;
+    decorated |= quotes | bits_equal(block, ' ');
+    valid &= (irregular & -irregular) - 1;
+    fields = list_dense_bits(ends & valid, offset, fields);
+    lines = list_sparse_bits(breaks & valid, offset, lines);
+    return irregular == 0;
+  });
+  return {static_cast<size_t>(fields - field_ends), static_cast<size_t>(lines - line_ends),
+          decorated != 0};
+}
+
+size_t find_last_label_colon(std::string_view text) {
+  const auto is_label_colon = [&](size_t at) {
+    const bool goes_on = at + 1 < text.size() && text[at + 1] >= '0' && text[at + 1] <= ':';
+    return text[at] == ':' && text[at - 1] >= '0' && text[at - 1] <= '9' && !goes_on;
+  };
+  for (size_t at = text.size(); at-- > 1;) {
+    if (is_label_colon(at)) return at;
+    for (; at > kBlock; at -= kBlock) {
+      const char* const block = text.data() + at - kBlock;
+      Mask found = hn::FirstN(Bytes(), 0);
+#pragma GCC unroll 4
+      for (size_t i = 0; i < kBlock; i += kLanes) {
+        const Mask colon =
+            hn::And(hn::Eq(load(block + i), splat(':')), in_range(load(block + i - 1), '0', '9'));
+        found = hn::Or(found, hn::AndNot(in_range(load(block + i + 1), '0', ':'), colon));
+      }
+      if (!hn::AllFalse(Bytes(), found)) break;
+    }
+  }
+  return std::string_view::npos;
+}
+
 // Compares the whole needle only where its first, middle and last bytes all match.
 size_t find(std::string_view text, std::string_view needle) {
   const size_t last = needle.size() - 1;
@@ -202,7 +281,8 @@ size_t find(std::string_view text, std::string_view needle) {
 #undef QUERN_VISITOR
 
 [[maybe_unused]] Kernels kernel_set(const char* name) {
-  return {name, count_line_ends, count_byte, list_either_byte, list_words, find};
+  return {name,        count_line_ends,       count_byte, list_either_byte, list_words,
+          list_fields, find_last_label_colon, find};
 }
 
 }  // namespace

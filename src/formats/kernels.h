@@ -19,6 +19,12 @@ struct WordScan {
   bool all_ascii;
 };
 
+struct FieldScan {
+  size_t fields;
+  size_t lines;
+  bool has_space_or_quote;
+};
+
 // The scanning loops, compiled once for each instruction set. None reads outside its text. One that
 // lists offsets may write kOffsetSlack more than it reports.
 struct Kernels {
@@ -35,6 +41,16 @@ struct Kernels {
 
   // Copies the text, in whole blocks of 64 bytes, and lists the start and the end of each word.
   WordScan (*list_words)(std::string_view text, WordBytes bytes, char* copy, uint32_t* bounds);
+
+  // Copies the text, as list_words does. Lists each LF and CR, and where each field ends: at one of
+  // those, or at the last byte of a separator outside quotes. The separator is one byte, or "::".
+  // The lists stop before a line end inside quotes, a quote that does not enclose a whole field,
+  // or three colons in a row.
+  FieldScan (*list_fields)(std::string_view text, std::string_view separator, char* copy,
+                           uint32_t* field_ends, uint32_t* line_ends);
+
+  // The last colon that follows a digit and is followed by neither a digit nor a colon, or npos.
+  size_t (*find_last_label_colon)(std::string_view text);
 
   // As string_view::find, for a needle that is not empty.
   size_t (*find)(std::string_view text, std::string_view needle);

@@ -19,6 +19,7 @@ class Driver {
 
   RunReport run() {
     for (const StageId input : plan_.output->feed.inputs) compute(input);
+    for (const auto& check : plan_.checks) check();
     RunReport report = backend_.write_output();
     report.rounds = rounds_;
     return report;

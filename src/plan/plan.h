@@ -43,6 +43,7 @@ struct Plan {
   std::optional<Output> output;
   uint64_t top = 0;
   std::map<std::string, Counter> counters;
+  std::vector<std::function<void()>> checks;  // for when every stage has run
 };
 
 // The stages that have to run anew in each round of a stage's loop.

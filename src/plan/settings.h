@@ -1,5 +1,7 @@
 #pragma once
 
+#include <quern/types.h>
+
 #include <cstdint>
 #include <map>
 #include <string>
@@ -7,8 +9,6 @@
 #include "io/input_files.h"
 
 namespace quern {
-
-enum class Format : uint8_t { tsv, jsonl, sexp };
 
 // The options that every job has, and that a back end needs.
 struct Settings {

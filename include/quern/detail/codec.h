@@ -1,5 +1,6 @@
 #pragma once
 
+#include <quern/decimal.h>
 #include <quern/detail/record.h>
 
 #include <concepts>
@@ -105,6 +106,30 @@ struct Codec<T> {
     reader.in += sizeof ordered;
     const uint64_t bits = (ordered & kSign) != 0 ? ordered ^ kSign : ~ordered;
     return static_cast<T>(std::bit_cast<double>(bits));
+  }
+};
+
+template <>
+struct Codec<Decimal> {
+  static constexpr uint64_t kSign = uint64_t{1} << 63;
+
+  static size_t bound(Decimal /*number*/) { return sizeof(Decimal); }
+  template <Form>
+  static char* put(char* out, Decimal number) {
+    const uint64_t high = __builtin_bswap64(static_cast<uint64_t>(number.units() >> 64) ^ kSign);
+    const uint64_t low = __builtin_bswap64(static_cast<uint64_t>(number.units()));
+    std::memcpy(out, &high, sizeof high);
+    std::memcpy(out + sizeof high, &low, sizeof low);
+    return out + sizeof number;
+  }
+  template <Form>
+  static Decimal take(Reader& reader) {
+    const auto half = [&] {
+      return __builtin_bswap64(load<uint64_t>(std::exchange(reader.in, reader.in + 8)) ^
+                               reader.flip);
+    };
+    const Decimal::Units high = static_cast<int64_t>(half() ^ kSign);
+    return Decimal::from_units(high << 64 | half());
   }
 };
 

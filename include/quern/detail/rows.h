@@ -63,6 +63,8 @@ void write_cells(RowWriter& row, const T& value) {
     write_cells(row, static_cast<uint64_t>(value));
   } else if constexpr (std::is_floating_point_v<T>) {
     row.fraction(value);
+  } else if constexpr (std::is_same_v<T, Decimal>) {
+    row.fraction(value.to_double());
   } else if constexpr (Tuple<T>) {
     std::apply([&](const auto&... parts) { (write_cells(row, parts), ...); }, value);
   } else if constexpr (requires { value.value; }) {

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <quern/types.h>
+
+#include <optional>
+
+namespace quern {
+
+// A number with 18 decimal places, from about -1.7e20 to 1.7e20. Sums of these are exact, and so
+// do not depend on the order in which they are made, as sums of doubles do.
+class Decimal {
+ public:
+  __extension__ using Units = __int128;
+  static constexpr uint64_t kUnitsInOne = 1'000'000'000'000'000'000;
+
+  Decimal() = default;
+  static Decimal from_units(Units units) {
+    Decimal number;
+    number.low_ = static_cast<uint64_t>(units);
+    number.high_ = static_cast<int64_t>(units >> 64);
+    return number;
+  }
+
+  // Reads forms such as 4, -0.5, +.5 and 1e3, and rounds any further places. Nothing if the text is
+  // something else, or out of range.
+  static std::optional<Decimal> parse(Str text, char point = '.');
+
+  Units units() const { return Units{high_} << 64 | low_; }
+
+  // The double that is nearest to the exact quotient. `divisor` is not 0.
+  double divided_by(uint64_t divisor) const;
+  double to_double() const { return divided_by(1); }
+
+  auto operator<=>(const Decimal&) const = default;
+
+ private:
+  // In halves, since a table aligns its states to eight bytes only.
+  int64_t high_ = 0;
+  uint64_t low_ = 0;
+};
+
+}  // namespace quern

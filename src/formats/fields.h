@@ -1,0 +1,48 @@
+#pragma once
+
+#include <quern/decimal.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+// The plain way to read one delimited record, and what else a line of such a file can be.
+
+namespace quern {
+
+// What may stand between fields or around them.
+inline constexpr Str kFieldFiller = ",;\t|: \"\r\n";
+
+// The first line of a text that is not empty, with its end.
+Str first_line_of(Str text);
+
+// Holds nothing but separators, spaces and quotes.
+inline bool is_blank(Str line) { return line.find_first_not_of(kFieldFiller) == Str::npos; }
+
+// The digits of a line such as "123:", and else nothing.
+Str block_label(Str line);
+
+// The last label in a text of whole lines, or nothing.
+Str last_block_label(Str text);
+
+struct SplitRecord {
+  size_t size = 0;               // in the text, with its line end
+  bool is_open = false;          // the text ended inside quotes
+  bool has_stray_quote = false;  // text follows a closing quote, so that field is kept as written
+  bool spans_lines = false;
+};
+
+// Reads the first record of a text, as in RFC 4180. Spaces around a field are dropped, and a quote
+// is special only at the start of a field.
+SplitRecord split_record(Str text, Str separator, std::vector<std::string>& fields);
+
+// How many fields there are, up to the last one that is not empty.
+size_t filled_width(const std::vector<std::string>& fields);
+
+// Takes a decimal comma too, unless that could as well be a thousands separator.
+std::optional<Decimal> parse_number(Str field, Str separator);
+
+// The reason for rejecting a field that `parse_number` refused.
+std::string describe_bad_number(Str column, Str field);
+
+}  // namespace quern

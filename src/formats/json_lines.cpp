@@ -1,0 +1,249 @@
+#include <simdjson.h>
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "formats/fields.h"
+#include "formats/row_sources.h"
+
+namespace quern {
+namespace {
+
+namespace json = simdjson::ondemand;
+using simdjson::error_code;
+
+constexpr size_t kDeepestNesting = 1000;
+constexpr Str kSpace = " \t";
+constexpr Str kDigits = "0123456789";
+
+Str skip(Str text, Str bytes) {
+  return text.substr(std::min(text.size(), text.find_first_not_of(bytes)));
+}
+
+// simdjson checks a number only as it converts it, and refuses those that are too long for that.
+bool is_json_number(Str text) {
+  const auto take_digits = [&] {
+    const size_t size = text.size();
+    while (!text.empty() && text[0] >= '0' && text[0] <= '9') text.remove_prefix(1);
+    return size - text.size();
+  };
+  const auto take = [&](Str bytes) {
+    const bool found = !text.empty() && bytes.find(text[0]) != Str::npos;
+    if (found) text.remove_prefix(1);
+    return found;
+  };
+  take("-");
+  if (!take("0") && take_digits() == 0) return false;
+  if (take(".") && take_digits() == 0) return false;
+  if (take("eE") && (take("+-"), take_digits() == 0)) return false;
+  return text.empty();
+}
+
+// Walks the whole of each line, since On-Demand does not check what it skips.
+class JsonReader final : public detail::RowScanner {
+ public:
+  explicit JsonReader(std::vector<std::string> names)
+      : names_(std::move(names)), row_(1 + names_.size()) {
+    for (const std::string& name : names_) has_paths_ |= name.find('.') != Str::npos;
+  }
+
+  void start(Text text, Str /*carried*/) override {
+    text_ = text;
+    line_ = lines_.emplace(text, true).begin();
+    was_read_ = false;
+  }
+
+  std::span<const Str> next() override {
+    Lines::Iterator& line = line_.value();
+    if (std::exchange(was_read_, true)) ++line;
+    for (; line != Lines::end(); ++line) {
+      if (read_line(*line)) return row_;
+    }
+    return {};
+  }
+
+  void reject(Str place, Str reason) const override {
+    text_.value().narrowed_to(place).reject(reason);
+  }
+
+  std::optional<Decimal> read_number(const Str* row, size_t column) const override {
+    const std::optional<Decimal> number = Decimal::parse(row[1 + column]);
+    if (!number) reject(row[0], describe_bad_number(names_[column], row[1 + column]));
+    return number;
+  }
+
+ private:
+  bool read_line(Text line) {
+    Str object = line;
+    if (!object.starts_with('{')) {
+      object = skip(object, kSpace);
+      // `hadoop sort` puts an offset before each line that it merges.
+      if (const Str rest = skip(object, kDigits); skip(rest, kSpace).size() < rest.size())
+        object = skip(rest, kSpace);
+      if (object.empty()) return false;
+      if (!object.starts_with('{')) return refuse_non_object(line, object);
+    }
+    if (text_.value().end() - object.end() < std::ptrdiff_t{simdjson::SIMDJSON_PADDING}) {
+      copy_.assign(object).append(simdjson::SIMDJSON_PADDING, ' ');
+      object = Str(copy_).substr(0, object.size());
+    }
+    row_[0] = line;
+    std::fill(row_.begin() + 1, row_.end(), Str(object.data(), 0));
+    const error_code error = parse(object);
+    if (error == simdjson::SUCCESS) return true;
+    line.reject(describe(error, object));
+    return false;
+  }
+
+  static bool refuse_non_object(Text line, Str text) {
+    if (text.starts_with('[')) {
+      const Str inside = skip(text.substr(1), kSpace);
+      if (inside.empty() || inside[0] == '{' || inside[0] == ']') {
+        fail(
+            "{}: this is a JSON array, but one object on each line is needed; convert the file "
+            "with: jq -c '.[]'",
+            line.location());
+      }
+    }
+    line.reject("not a JSON object; each line must hold one, such as {\"id\": \"a1\"}");
+    return false;
+  }
+
+  std::string describe(error_code error, Str object) const {
+    if (error == simdjson::DEPTH_ERROR)
+      return fmt::format("the JSON is nested past the limit of {} levels", kDeepestNesting);
+    if (error == simdjson::INCORRECT_TYPE && !misfit_.empty()) {
+      return fmt::format(
+          "the field {:?} holds an object or an array; name one that holds a string or a number",
+          misfit_);
+    }
+    if (skip(object.substr(1), kSpace).empty())
+      return "a JSON object must be on one line; convert the file with: jq -c .";
+    return fmt::format("the JSON is cut off or malformed; mend or remove the line ({})",
+                       simdjson::error_message(error));
+  }
+
+  error_code parse(Str text) {
+    has_escapes_ = text.find('\\') != Str::npos;
+    path_.clear();
+    misfit_ = {};
+    json::document document;
+    json::object object;
+    SIMDJSON_TRY(parser_.iterate(text, text.size() + simdjson::SIMDJSON_PADDING).get(document));
+    SIMDJSON_TRY(document.get_object().get(object));
+    SIMDJSON_TRY(walk_object(object, 1, true));
+    return document.current_location().error() == simdjson::OUT_OF_BOUNDS
+               ? simdjson::SUCCESS
+               : simdjson::TRAILING_CONTENT;
+  }
+
+  // `searched` says whether a wanted field could be in it.
+  error_code walk_object(json::object& object, size_t depth, bool searched) {
+    for (auto member : object) {
+      json::field field;
+      SIMDJSON_TRY(std::move(member).get(field));
+      Str key;
+      if (has_escapes_) {
+        SIMDJSON_TRY(field.unescaped_key().get(key));
+      } else if (searched) {
+        key = plain_key(field);
+      }
+      const size_t path_size = path_.size();
+      if (has_paths_ && searched) key = path_.append(key);
+      size_t column = 0;
+      while (column < names_.size() && !(searched && key == names_[column])) ++column;
+      if (column == names_.size()) {
+        if (has_paths_ && searched) path_ += '.';
+        SIMDJSON_TRY(check(field.value(), depth, has_paths_ && searched));
+      } else {
+        SIMDJSON_TRY(read(field.value(), column));
+      }
+      if (has_paths_) path_.resize(path_size);
+    }
+    return simdjson::SUCCESS;
+  }
+
+  // The key ends at the last quote before the value.
+  static Str plain_key(json::field& field) {
+    const char* end = field.value().raw_json_token().data();
+    while (*--end != '"') continue;
+    return {field.key().raw(), end};
+  }
+
+  static Str token_of(json::value& value) {
+    Str token = value.raw_json_token();
+    while (token.ends_with(' ') || token.ends_with('\t')) token.remove_suffix(1);
+    return token;
+  }
+
+  error_code read(json::value& value, size_t column) {
+    Str text = token_of(value);
+    if (text.starts_with('{') || text.starts_with('[')) {
+      misfit_ = names_[column];
+      return simdjson::INCORRECT_TYPE;
+    }
+    if (!text.starts_with('"')) {
+      SIMDJSON_TRY(check(value, 0, false));
+      if (text == "null") text.remove_suffix(text.size());
+    } else if (has_escapes_) {
+      SIMDJSON_TRY(value.get_string().get(text));
+    } else {
+      SIMDJSON_TRY(value.get_raw_json_string().error());
+      text = text.substr(1, text.size() - 2);
+    }
+    for (size_t i = column; i < names_.size(); ++i) {
+      if (i == column || names_[i] == names_[column]) row_[1 + i] = text;
+    }
+    return simdjson::SUCCESS;
+  }
+
+  [[gnu::always_inline]] error_code check(json::value& value, size_t depth, bool searched) {
+    if (*value.raw_json_token().data() != '"') return check_other(value, depth, searched);
+    return has_escapes_ ? value.get_string().error() : value.get_raw_json_string().error();
+  }
+
+  error_code check_other(json::value& value, size_t depth, bool searched) {
+    const Str token = token_of(value);
+    if (token != "{" && token != "[") {
+      const bool valid =
+          token == "true" || token == "false" || token == "null" || is_json_number(token);
+      return valid ? simdjson::SUCCESS : simdjson::TAPE_ERROR;
+    }
+    if (depth == kDeepestNesting) return simdjson::DEPTH_ERROR;
+    if (token == "{") {
+      json::object object;
+      SIMDJSON_TRY(value.get_object().get(object));
+      return walk_object(object, depth + 1, searched);
+    }
+    json::array array;
+    SIMDJSON_TRY(value.get_array().get(array));
+    for (auto element : array) {
+      json::value item;
+      SIMDJSON_TRY(element.get(item));
+      SIMDJSON_TRY(check(item, depth + 1, false));
+    }
+    return simdjson::SUCCESS;
+  }
+
+  std::vector<std::string> names_;
+  bool has_paths_ = false;
+  json::parser parser_;
+  std::optional<Text> text_;
+  std::optional<Lines> lines_;
+  std::optional<Lines::Iterator> line_;
+  bool was_read_ = false;
+  std::string copy_;  // of a line that is too near the end to have padding
+
+  bool has_escapes_ = false;
+  std::string path_;  // of the enclosing objects, each with a dot after it
+  Str misfit_;
+  std::vector<Str> row_;
+};
+
+}  // namespace
+
+detail::RowSource json_rows(const TextInput& text, const std::vector<std::string>& fields) {
+  return {text, fields.size(), [fields] { return std::make_unique<JsonReader>(fields); }};
+}
+
+}  // namespace quern
