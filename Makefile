@@ -17,9 +17,15 @@ programs:
 	$(call configure,OFF)
 	cmake --build $(BUILD) -j $(JOBS)
 
-$(BUILD)/build.jar: java/pom.xml $(wildcard java/src/main/java/quern/*.java)
+$(BUILD)/java/shim.jar: java/pom.xml $(shell find java/src -name '*.java')
 	mvn -q -B -f java/pom.xml -Dquern.build=$(abspath $(BUILD))/java package
-	cp $(BUILD)/java/build.jar $@
+	@touch $@
+
+$(BUILD)/build.jar: $(BUILD)/java/shim.jar $(BUILD)/quern
+	scripts/pack-jar $(BUILD)
+
+$(BUILD)/quern:
+	@$(MAKE) programs
 
 demo: programs ## run a few jobs on text that is at hand
 	@scripts/demo $(BUILD)/quern

@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ _log = logging.getLogger(__name__)
 def main() -> None:
     options = _parse_options()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
+    os.environ["QUERN_BUILD"] = str(options.quern_build)
     if options.on_hadoop:
         print(hadoop.race(options.quern_build / "quern", options.data.resolve()))
         return

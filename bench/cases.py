@@ -1,7 +1,7 @@
 """Every benchmark: a job, its input, its peers and its target."""
 
 from bench.generators import RARE_WORD
-from bench.inputs import HELD_OUT_PROSE, LINES, PROSE, ROWS, ZIPF, ZIPF_FILES
+from bench.inputs import AD_LOGS, HELD_OUT_PROSE, LINES, PROSE, RATINGS, ROWS, ZIPF, ZIPF_FILES
 from bench.model import Case, Program, Rows
 from bench.peers import clickhouse, commands, duckdb, polars
 
@@ -21,6 +21,8 @@ _PROSE_PEERS = [engine.WORDCOUNT_PROSE for engine in _ENGINES]
 _BIGRAMS = _quern("bigrams", "--within-lines")
 _GREP = _quern("grep", RARE_WORD)
 
+_CLICKRATE = Program("quern", "quern", ["clickrate", "-q"], parts=["impressions", "clicks"])
+
 CASES = [
     Case("wordcount", ZIPF, _WORD_COUNTS, [engine.WORDCOUNT for engine in _ENGINES], target=3),
     Case("wordcount-prose", PROSE, _WORD_COUNTS, _PROSE_PEERS, target=6),
@@ -33,4 +35,6 @@ CASES = [
     Case("grep", ZIPF, [_GREP], commands.RIPGREP, target=1.5),
     Case("grep-files", ZIPF_FILES, [_GREP], commands.RIPGREP, target=1),
     Case("sort", ROWS, [_quern("sort")], [commands.SORT, *(engine.SORT for engine in _ENGINES)], target=4),
+    Case("ratings", RATINGS, [_quern("ratings")], [engine.RATINGS for engine in _ENGINES], target=4),
+    Case("clickrate", AD_LOGS, [_CLICKRATE], [engine.CLICKRATE for engine in _ENGINES], target=2.5),
 ]

@@ -1,5 +1,7 @@
 """Seeded synthetic inputs: the same bytes on every machine."""
 
+import os
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -51,6 +53,29 @@ def write_rows(target: Path, *, count: int, seed: int) -> None:
             file.writelines(
                 b"%s\t%d\n" % (words[key], value) for key, value in zip(keys, values, strict=True)
             )
+
+
+def write_ratings(target: Path, *, count: int, movies: int, seed: int) -> None:
+    """Write `movie,user,rating,date` rows in random order, with a few movies far more rated than most."""
+    random = np.random.default_rng(seed)
+    days = np.datetime_as_string(np.arange("1999-11-11", "2006-01-01", dtype="datetime64[D]")).astype("S")
+    ids = random.permutation(movies) + 1
+    with target.open("wb") as file:
+        for start in range(0, count, _LINES_PER_BLOCK):
+            rows = min(_LINES_PER_BLOCK, count - start)
+            columns = (
+                ids[(random.random(rows) ** 3 * movies).astype(int)],
+                random.integers(1, 2_649_430, size=rows),
+                random.choice(5, size=rows, p=[0.05, 0.10, 0.29, 0.33, 0.23]) + 1,
+                random.choice(days, size=rows),
+            )
+            file.writelines(b"%d,%d,%d,%s\n" % row for row in zip(*(c.tolist() for c in columns), strict=True))
+
+
+def write_ad_logs(target: Path, *, impressions: int, files: int, seed: int) -> None:
+    """Run quern's own generator, from the build folder that QUERN_BUILD names."""
+    program = Path(os.environ["QUERN_BUILD"], "tools", "make_ad_logs")
+    subprocess.run([program, target, str(impressions), str(files), str(seed)], check=True)
 
 
 def _zipf_blocks(random: np.random.Generator) -> Iterator[bytes]:

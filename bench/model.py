@@ -30,10 +30,14 @@ class Program:
     path: str
     arguments: Sequence[str] = ()
     as_quern_rows: Callable[[Rows], Rows] = iter
+    # For a job with several inputs: their names inside the case's folder.
+    parts: Sequence[str] = ("",)
 
     def built_in(self, build: Path) -> Contender:
         command = [str(build / self.path), *self.arguments]
-        return Contender(self.name, lambda source: [*command, str(source)], self.as_quern_rows)
+        return Contender(
+            self.name, lambda source: [*command, *(str(source / p) for p in self.parts)], self.as_quern_rows
+        )
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@
 
 #include "api/exit_status.h"
 #include "base/fail.h"
+#include "best_ad_command.h"
 #include "cluster_command.h"
 #include "jobs.h"
 
@@ -37,6 +38,7 @@ void print_help() {
   for (const BuiltInJob& job : kJobs) fmt::print("  {:<12}{}\n", job.name, job.summary);
   fmt::print(
       "\nOther commands:\n"
+      "  best-ad     Look up a page's best ads in a database from clickrate\n"
       "  cluster     Run a Hadoop cluster of your own, for --on hadoop\n"
       "  hadoop      Hadoop's own fs and jar commands\n");
   fmt::print("\n'quern JOB --help' lists a job's options; 'quern --version' gives the version.\n");
@@ -53,6 +55,7 @@ int dispatch(int argc, char** argv) {
     fmt::print("quern {}\n", QUERN_VERSION);
     return 0;
   }
+  if (name == "best-ad") return best_ad_command(argc - 1, argv + 1);
   if (name == "cluster") return cluster_command(argc - 1, argv + 1);
   if (name == "hadoop") return hadoop_command(argc - 1, argv + 1);
   const auto* job = std::ranges::find(kJobs, name, &BuiltInJob::name);

@@ -5,6 +5,7 @@ find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(PkgConfig REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal liblzma libzstd)

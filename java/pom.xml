@@ -26,7 +26,7 @@
 
   <build>
     <directory>${quern.build}</directory>
-    <finalName>build</finalName>
+    <finalName>shim</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

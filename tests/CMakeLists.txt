@@ -10,7 +10,7 @@ target_compile_definitions(quern_tests PRIVATE QUERN_BUILD_DIR="${PROJECT_BINARY
                                                QUERN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Test code is compiled often and spends its time in the library.
 target_compile_options(quern_tests PRIVATE -O0)
-add_dependencies(quern_tests quern word_count)
+add_dependencies(quern_tests quern word_count make_ad_logs)
 
 gtest_discover_tests(quern_tests PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
 

@@ -1,9 +1,11 @@
 """ClickHouse, through chdb."""
 
 import sys
+from dataclasses import replace
 
 from bench.machine import CORES
 from bench.model import Contender
+from bench.peers import with_quern_fraction
 
 _PROGRAM = "import chdb, sys; chdb.query(sys.argv[1])"
 
@@ -66,3 +68,25 @@ CHARCOUNT = _query(f"""
     GROUP BY byte HAVING byte != ascii(' ') ORDER BY byte""")
 
 SORT = _query(f"SELECT line FROM {_LINES} ORDER BY line", settings="max_block_size = 1000000")
+
+RATINGS = replace(
+    _query(
+        """
+        SELECT movie, avg(rating), count()
+        FROM file('{input}', CSV, 'movie UInt32, user UInt32, rating Float32, date String')
+        GROUP BY movie ORDER BY movie""",
+        settings="input_format_parallel_parsing = 1",
+    ),
+    as_quern_rows=with_quern_fraction(1),
+)
+
+CLICKRATE = replace(
+    _query("""
+        SELECT concat('[', referrer, ', ', adId, ']'),
+               avg(impressionId IN (SELECT impressionId
+                                    FROM file('{input}/clicks/*/*', JSONEachRow, 'impressionId String')))
+        FROM (SELECT DISTINCT * FROM file('{input}/impressions/*/*', JSONEachRow,
+                                          'impressionId String, referrer String, adId String'))
+        GROUP BY referrer, adId ORDER BY referrer, adId"""),
+    as_quern_rows=with_quern_fraction(1),
+)

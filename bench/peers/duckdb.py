@@ -1,9 +1,10 @@
 """DuckDB."""
 
 import sys
+from dataclasses import replace
 
 from bench.model import Contender
-from bench.peers import RARE_WORDS_TOLERANCE
+from bench.peers import RARE_WORDS_TOLERANCE, with_quern_fraction
 
 # COPY TO '/dev/stdout' loses rows when that is a file, so DuckDB makes the file anew under its own name.
 _PROGRAM = r"""
@@ -68,3 +69,26 @@ CHARCOUNT = _query(f"""
     GROUP BY letter HAVING letter != ' ' ORDER BY letter""")
 
 SORT = _query(f"SELECT line FROM {_LINES} ORDER BY line")
+
+RATINGS = replace(
+    _query("""
+        SELECT movie, avg(rating), count(*)
+        FROM read_csv('{input}', auto_detect = false, header = false,
+                      columns = {'movie': 'INTEGER', 'user': 'INTEGER', 'rating': 'DOUBLE', 'date': 'VARCHAR'})
+        GROUP BY movie ORDER BY movie"""),
+    as_quern_rows=with_quern_fraction(1),
+)
+
+CLICKRATE = replace(
+    _query("""
+        WITH shown AS (
+                SELECT DISTINCT impressionId, coalesce(referrer, '') AS page, adId
+                FROM read_ndjson('{input}/impressions/*/*', hive_partitioning = false,
+                    columns = {'impressionId': 'VARCHAR', 'referrer': 'VARCHAR', 'adId': 'VARCHAR'})),
+             clicked AS (
+                SELECT impressionId FROM read_ndjson('{input}/clicks/*/*', hive_partitioning = false,
+                                                     columns = {'impressionId': 'VARCHAR'}))
+        SELECT '[' || page || ', ' || adId || ']', count_if(impressionId IN (FROM clicked)) / count(*)
+        FROM shown GROUP BY page, adId ORDER BY page, adId"""),
+    as_quern_rows=with_quern_fraction(1),
+)

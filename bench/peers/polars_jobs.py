@@ -67,6 +67,27 @@ def sort(source: str) -> pl.LazyFrame:
     return pl.scan_lines(source).sort("line")
 
 
+def ratings(source: str) -> pl.LazyFrame:
+    schema = pl.Schema({"movie": pl.UInt32(), "user": pl.UInt32(), "rating": pl.Float64(), "date": pl.String()})
+    rows = pl.scan_csv(source, has_header=False, schema=schema)
+    return rows.group_by("movie").agg(pl.col("rating").mean(), pl.len()).sort("movie")
+
+
+def clickrate(source: str) -> pl.LazyFrame:
+    def log(name: str, *fields: str) -> pl.LazyFrame:
+        return pl.scan_ndjson(f"{source}/{name}/*/*", schema=dict.fromkeys(fields, pl.String)).unique(fields[0])
+
+    clicked = log("clicks", "impressionId").with_columns(clicked=1)
+    return (
+        log("impressions", "impressionId", "referrer", "adId")
+        .join(clicked, on="impressionId", how="left")
+        .group_by(pl.col("referrer").fill_null(""), "adId")
+        .agg(rate=pl.col("clicked").count() / pl.len())
+        .sort("referrer", "adId")
+        .select(pl.format("[{}, {}]", "referrer", "adId"), "rate")
+    )
+
+
 def _by_falling_count(keys: pl.LazyFrame) -> pl.LazyFrame:
     return keys.group_by("key").len().sort("len", "key", descending=[True, False])
 

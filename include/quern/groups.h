@@ -74,6 +74,7 @@ class Groups {
     static_assert(sizeof...(Names) == detail::kColumns<K> + 1,
                   "give a name for each column of the key, and one for the list");
     inputs_.front().write({.columns = {std::string(columns)...},
+                           .types = detail::cell_types<K, std::vector<Vs...>>(),
                            .key_columns = detail::kColumns<K>,
                            .drops_repeats = drop_repeats,
                            .rows = [drop_repeats](auto& row) {

@@ -151,6 +151,7 @@ class Pairs {
     static_assert(sizeof...(Names) == detail::kColumns<K> + detail::kColumns<V>,
                   "give a name for each column of the key and of the value");
     return {.columns = {std::string(columns)...},
+            .types = detail::cell_types<K, V>(),
             .key_columns = detail::kColumns<K>,
             .rows = [](auto& row) { return std::make_unique<detail::PairRows<K, V>>(row); }};
   }

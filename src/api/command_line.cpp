@@ -58,7 +58,7 @@ class Parser {
     }
   }
 
-  std::map<std::string, std::vector<std::string>> given;
+  GivenWords given;
 
  private:
   CLI::App app_;
@@ -79,15 +79,16 @@ std::vector<CommonOption> common_options() {
   using Line = CommandLine;
   using Value = const OptionValue&;
   return {
-      {{Kind::option, "-o,--output", "Write part files into a new folder", "DIR"},
+      {{Kind::option, "-o,--output", "A new folder of parts, or the file for sqlite", "PATH"},
        [](Line& line, Value value) { line.settings.output = value.path(); }},
       {{Kind::flag, "--overwrite", "Replace an earlier result once the new one is complete"},
        [](Line& line, Value value) { line.settings.overwrite = value.flag(); }},
       {{Kind::option, "--reducers", "How many part files to write", "N"},
        [](Line& line, Value value) { line.settings.parts = value.count(1, kMostParts); }},
-      {{Kind::option, "--format", "", "tsv|jsonl|sexp"},
+      {{Kind::option, "--format", "", "tsv|jsonl|sexp|sqlite"},
        [](Line& line, Value value) {
-         line.settings.format = static_cast<Format>(value.choice({"tsv", "jsonl", "sexp"}));
+         line.settings.format =
+             static_cast<Format>(value.choice({"tsv", "jsonl", "sexp", "sqlite"}));
        }},
       {{Kind::option, "--top", "Only the first N rows; 0 for all", "N"},
        [](Line& line, Value value) { line.top = value.count(0, UINT64_MAX); }},
@@ -123,6 +124,14 @@ std::vector<CommonOption> common_options() {
 
 }  // namespace
 
+std::optional<GivenWords> parse_parameters(int argc, const char* const* argv,
+                                           const Program& program,
+                                           const std::vector<Parameter>& parameters) {
+  Parser parser(program);
+  for (const Parameter& parameter : parameters) parser.add(parameter, "Options");
+  return parser.parse(argc, argv) ? std::optional(std::move(parser.given)) : std::nullopt;
+}
+
 std::optional<CommandLine> parse_command_line(int argc, const char* const* argv,
                                               const Program& program,
                                               const std::vector<Parameter>& parameters) {
@@ -151,6 +160,10 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv,
     settings.temp_folder = default_temp_folder();
   } else if (!is_hadoop_task() && !std::filesystem::is_directory(settings.temp_folder)) {
     fail<UsageError>("--temp takes a folder that exists, not '{}'", settings.temp_folder);
+  }
+  if (settings.format == Format::sqlite &&
+      (settings.output.empty() || is_remote(settings.output))) {
+    fail<UsageError>("--format sqlite needs -o with the name of a file on this machine");
   }
   settings.name = program.name;
   settings.filter.output = settings.output;

@@ -22,18 +22,25 @@ struct Parameter {
   std::string fallback;
 };
 
+// By the names of the parameter: what the user gave, if anything. A flag gives "true".
+using GivenWords = std::map<std::string, std::vector<std::string>>;
+
 struct CommandLine {
   Settings settings;
   bool on_hadoop = false;
   std::optional<uint64_t> top;
   bool quiet = false;
-  // By the names of the parameter: what the user gave, if anything. A flag gives "true".
-  std::map<std::string, std::vector<std::string>> given;
+  GivenWords given;
 };
 
 // Nothing if the user only asked for help, which has then been printed. Throws UsageError.
 std::optional<CommandLine> parse_command_line(int argc, const char* const* argv,
                                               const Program& program,
                                               const std::vector<Parameter>& parameters);
+
+// The same for a command that is not a job, and so has no common options.
+std::optional<GivenWords> parse_parameters(int argc, const char* const* argv,
+                                           const Program& program,
+                                           const std::vector<Parameter>& parameters);
 
 }  // namespace quern

@@ -9,7 +9,8 @@ namespace {
 
 class Fetch : public Delivery {
  public:
-  Fetch(Channel& shim, const Settings& settings) : shim_(shim), destination_(settings) {}
+  Fetch(Channel& shim, const Plan& plan, const Settings& settings)
+      : shim_(shim), destination_(plan, settings) {}
 
   std::string job_folder() const override { return {}; }
 
@@ -75,10 +76,10 @@ class InPlace : public Delivery {
 
 }  // namespace
 
-std::unique_ptr<Delivery> prepare_delivery(Driver& driver, const Settings& settings,
-                                           const std::string& run_id) {
+std::unique_ptr<Delivery> prepare_delivery(Driver& driver, const Plan& plan,
+                                           const Settings& settings, const std::string& run_id) {
   if (is_remote(settings.output)) return std::make_unique<InPlace>(driver, settings, run_id);
-  return std::make_unique<Fetch>(driver.channel(), settings);
+  return std::make_unique<Fetch>(driver.channel(), plan, settings);
 }
 
 }  // namespace quern

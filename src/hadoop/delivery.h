@@ -4,6 +4,7 @@
 #include <string>
 
 #include "hadoop/driver.h"
+#include "plan/plan.h"
 #include "plan/settings.h"
 
 namespace quern {
@@ -21,7 +22,7 @@ class Delivery {
 };
 
 // Refuses an output that is in the way, so call it before any work is done. `run_id` is unique.
-std::unique_ptr<Delivery> prepare_delivery(Driver& driver, const Settings& settings,
-                                           const std::string& run_id);
+std::unique_ptr<Delivery> prepare_delivery(Driver& driver, const Plan& plan,
+                                           const Settings& settings, const std::string& run_id);
 
 }  // namespace quern

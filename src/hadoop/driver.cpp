@@ -8,6 +8,7 @@
 
 #include "base/fail.h"
 #include "base/units.h"
+#include "hadoop/protocol.h"
 
 namespace quern {
 namespace {
@@ -41,39 +42,58 @@ Command driver_command(const Hadoop& hadoop) {
 
 }  // namespace
 
-Driver::Driver(const Hadoop& hadoop, const std::string& temp_folder)
-    : log_(File::temporary(temp_folder)),
-      process_(driver_command(hadoop), {Streams::Pipe{}, Streams::Pipe{}, log_}),
-      channel_(process_.output(), process_.input()) {
-  driver_pid = process_.pid();
-  driver_input = process_.input().descriptor();
-  driver_output = process_.output().descriptor();
-  wait_for_clean_up_.set(let_driver_clean_up);
+struct Driver::Child {
+  Child(const Hadoop& hadoop, const std::string& temp_folder)
+      : log(File::temporary(temp_folder)),
+        process(driver_command(hadoop), {Streams::Pipe{}, Streams::Pipe{}, log}) {
+    driver_pid = process.pid();
+    driver_input = process.input().descriptor();
+    driver_output = process.output().descriptor();
+    wait_for_clean_up.set(let_driver_clean_up);
+  }
+
+  File log;
+  Subprocess process;
+  OnFatalSignal wait_for_clean_up;
+};
+
+Driver::Driver(const std::string& temp_folder) {
+  if (!client_bundle().empty()) {
+    channel_.emplace(from_parent_.emplace(kFromShim, "the pipe from Hadoop"),
+                     to_parent_.emplace(kToShim, "the pipe to Hadoop"));
+    return;
+  }
+  const Hadoop hadoop = find_hadoop();
+  description_ = hadoop.description;
+  child_ = std::make_unique<Child>(hadoop, temp_folder);
+  channel_.emplace(child_->process.output(), child_->process.input());
 
   // A site's launch script may print lines of its own first.
   const std::string greeting = "quern driver ready\n";
   for (std::string heard; !heard.ends_with(greeting);) {
     char byte = 0;
-    if (process_.output().read({&byte, 1}) == 0) fail_with_log();
+    if (child_->process.output().read({&byte, 1}) == 0) fail_with_log();
     heard += byte;
   }
 }
 
 Driver::~Driver() {
-  process_.close_input();
+  if (!child_) return;
+  child_->process.close_input();
   driver_input = -1;
-  process_.wait();
+  child_->process.wait();
 }
 
 std::string Driver::make_scratch(const std::string& path) {
-  return channel_.ask({"make-scratch", path}).at(0);
+  return channel().ask({"make-scratch", path}).at(0);
 }
 
 void Driver::fail_with_log() {
-  const ExitStatus status = process_.wait();
-  const auto size = static_cast<uint64_t>(log_.status().st_size);
+  if (!child_) fail("Hadoop's client has ended");
+  const ExitStatus status = child_->process.wait();
+  const auto size = static_cast<uint64_t>(child_->log.status().st_size);
   std::string tail(std::min(size, 4 * kKiB), '\0');
-  log_.read_at(size - tail.size(), tail);
+  child_->log.read_at(size - tail.size(), tail);
   fail("Hadoop's client {}:\n{}", status.describe(), tail);
 }
 

@@ -8,15 +8,21 @@
 
 namespace quern {
 
+// If `hadoop jar` has started this program, the folder that it was unpacked into.
+inline std::string client_bundle() { return environment_variable("QUERN_CLIENT_BUNDLE"); }
+
 // The Java process that is Hadoop's client for one run. When this object goes, or this process ends
 // in any way, it kills the running job and removes the scratch folders.
 class Driver {
  public:
-  Driver(const Hadoop& hadoop, const std::string& temp_folder);
+  // Starts one, unless one has started this program.
+  explicit Driver(const std::string& temp_folder);
   Driver(const Driver&) = delete;
   ~Driver();
 
-  Channel& channel() { return channel_; }
+  Channel& channel() { return channel_.value(); }
+  // Which Hadoop it is, for the user.
+  const std::string& description() const { return description_; }
 
   // A private folder that will be removed. Returns its full path.
   std::string make_scratch(const std::string& path);
@@ -25,10 +31,13 @@ class Driver {
   [[noreturn]] void fail_with_log();
 
  private:
-  File log_;
-  Subprocess process_;
-  Channel channel_;
-  OnFatalSignal wait_for_clean_up_;
+  struct Child;
+
+  std::string description_ = "Hadoop";
+  std::unique_ptr<Child> child_;
+  std::optional<File> from_parent_;
+  std::optional<File> to_parent_;
+  std::optional<Channel> channel_;
 };
 
 }  // namespace quern

@@ -148,8 +148,8 @@ class HadoopBackend : public Backend {
   std::vector<Result> results_;
 };
 
-RunReport run_with(Driver& driver, const Hadoop& hadoop, const Settings& settings,
-                   const Planner& planner, Progress& progress) {
+RunReport run_with(Driver& driver, const Settings& settings, const Planner& planner,
+                   Progress& progress) {
   Channel& shim = driver.channel();
   for (const auto& [name, value] : settings.hadoop_properties) shim.ask({"set", name, value});
   Manifest manifest;
@@ -158,7 +158,7 @@ RunReport run_with(Driver& driver, const Hadoop& hadoop, const Settings& setting
 
   std::random_device random;
   const std::string run_id = fmt::format("quern-{:08x}{:08x}", random(), random());
-  const auto delivery = prepare_delivery(driver, settings, run_id);
+  const auto delivery = prepare_delivery(driver, *plan, settings, run_id);
   const std::string chosen = shim.ask({"get", "quern.scratch"}).at(0);
   const std::string scratch = driver.make_scratch((chosen.empty() ? "." : chosen + "/.") + run_id);
   manifest.documents = stage_documents(shim, *plan, scratch + "/input", progress);
@@ -167,7 +167,7 @@ RunReport run_with(Driver& driver, const Hadoop& hadoop, const Settings& setting
 
   HadoopBackend backend(shim, *plan, manifest, settings, runner, *delivery);
   const uint64_t rounds = run_plan(*plan, backend).rounds;
-  RunReport report = runner.report(hadoop.description);
+  RunReport report = runner.report(driver.description());
   report.rounds = rounds;
   report.plan = plan;
   return report;
@@ -177,10 +177,9 @@ RunReport run_with(Driver& driver, const Hadoop& hadoop, const Settings& setting
 
 RunReport run_on_hadoop(const Settings& settings, const Planner& planner, Progress& progress) {
   std::signal(SIGPIPE, SIG_IGN);  // a closed pipe must still let the driver clean up
-  const Hadoop hadoop = find_hadoop();
-  Driver driver(hadoop, settings.temp_folder);
+  Driver driver(settings.temp_folder);
   try {
-    return run_with(driver, hadoop, settings, planner, progress);
+    return run_with(driver, settings, planner, progress);
   } catch (const Channel::Closed&) {
     driver.fail_with_log();
   }

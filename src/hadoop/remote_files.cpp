@@ -44,6 +44,10 @@ std::vector<RemoteEntry> list_remote(Channel& shim, const std::string& folder) {
   return entries_in(shim.ask({"list", folder}));
 }
 
+std::vector<RemoteEntry> glob_remote(Channel& shim, const std::string& pattern) {
+  return entries_in(shim.ask({"glob", pattern}));
+}
+
 std::unique_ptr<ByteStream> open_remote(Channel& shim, RemoteBytes bytes) {
   return std::make_unique<RemoteStream>(shim, std::move(bytes));
 }

@@ -34,6 +34,8 @@ struct RemoteEntry {
 std::optional<RemoteEntry> remote_status(Channel& shim, const std::string& path);
 std::vector<RemoteEntry> list_remote(Channel& shim, const std::string& folder);
 
+std::vector<RemoteEntry> glob_remote(Channel& shim, const std::string& pattern);
+
 std::unique_ptr<ByteStream> open_remote(Channel& shim, RemoteBytes bytes);
 std::string read_remote(Channel& shim, const RemoteBytes& bytes);
 

@@ -8,6 +8,7 @@
 
 #include "base/fail.h"
 #include "base/serial.h"
+#include "hadoop/driver.h"
 
 namespace quern {
 namespace {
@@ -29,18 +30,36 @@ void walk_remote(Channel& shim, const std::string& typed, const FolderFilter& fi
 std::vector<InputFile> expand_anywhere(Channel& shim, const std::string& path,
                                        const FolderFilter& filter) {
   if (!is_remote(path)) return expand_local_path(path, filter);
-  const auto found = remote_status(shim, path);
-  if (!found) fail("cannot read {}: No such file or directory", path);
-  if (!found->is_folder) return {{.path = path, .size = found->size}};
+  std::vector<RemoteEntry> found;
+  if (const auto named = remote_status(shim, path)) {
+    found.push_back({path, named->is_folder, named->size});
+  } else {  // no shell can expand a pattern here
+    found = glob_remote(shim, path);
+    std::erase_if(found, [](const RemoteEntry& match) { return is_hidden(match.name()); });
+  }
+  if (found.empty()) fail("cannot read {}: No such file or directory", path);
   const auto output = is_remote(filter.output) ? remote_status(shim, filter.output) : std::nullopt;
   std::vector<InputFile> files;
-  walk_remote(shim, with_final_slash(path), filter, output ? output->path : "", files);
+  for (RemoteEntry& entry : found) {
+    if (!is_remote(entry.path)) entry.path.insert(entry.path.find(':') + 1, "//");  // file:/path
+    if (entry.is_folder) {
+      walk_remote(shim, with_final_slash(entry.path), filter, output ? output->path : "", files);
+    } else {
+      files.push_back({.path = entry.path, .size = entry.size});
+    }
+  }
   return files;
 }
 
 // The files that this process was loaded from, by the names that they get in the bundle.
 std::map<std::string, std::string> program_files() {
-  std::map<std::string, std::string> files{{"program", "/proc/self/exe"}};
+  std::map<std::string, std::string> files;
+  if (const std::string bundle = client_bundle(); !bundle.empty()) {
+    for (const auto& file : std::filesystem::directory_iterator(bundle))
+      files[file.path().filename()] = file.path();
+    return files;
+  }
+  files["program"] = "/proc/self/exe";
   dl_iterate_phdr(
       [](dl_phdr_info* object, size_t /*size*/, void* found) {
         const std::filesystem::path path = object->dlpi_name;
@@ -59,8 +78,12 @@ std::string launch_script(bool has_loader) {
   if (has_loader) script += R"("${0%/*}/loader" --library-path "${0%/*}" )";
   script += R"("${0%/*}/program")";
   const std::string command_line = read_all(*open_stream({.path = "/proc/self/cmdline"}));
+  size_t start = 0;
+  // Out of a bundle, the loader and its two arguments come before the program.
+  for (int skipped = client_bundle().empty() ? 1 : 4; skipped > 0; --skipped)
+    start = command_line.find('\0', start) + 1;
   bool in_argument = false;
-  for (const char byte : command_line.substr(command_line.find('\0') + 1)) {
+  for (const char byte : command_line.substr(start)) {
     if (!std::exchange(in_argument, byte != '\0')) script += " '";
     script += byte == '\0' ? "'" : byte == '\'' ? R"('\'')" : std::string(1, byte);
   }

@@ -51,7 +51,8 @@ class FolderWalk {
         if (filter_.includes(name)) fail_errno("cannot read {}{}", folder, name);
       } else if (S_ISDIR(status.st_mode)) {
         subfolders.emplace_back(folder + name + '/', identity_of(status));
-      } else if (S_ISREG(status.st_mode) && filter_.includes(name)) {
+      } else if (S_ISREG(status.st_mode) && filter_.includes(name) &&
+                 std::ranges::count(not_to_enter_, identity_of(status)) == 0) {
         files_.push_back({.path = folder + name, .size = static_cast<uint64_t>(status.st_size)});
       }
     }
@@ -109,9 +110,10 @@ std::vector<InputFile> list_input_files(const std::vector<std::string>& paths,
   for (const std::string& path : paths) {
     std::vector<InputFile> found = expand(path);
     std::ranges::sort(found, {}, &InputFile::path);
-    const size_t folder_size = with_final_slash(path).size();
+    const std::string folder = with_final_slash(path);
     for (InputFile& file : found) {
-      file.name = file.path.substr(paths.size() == 1 && file.path != path ? folder_size : 0);
+      file.name =
+          file.path.substr(paths.size() == 1 && file.path.starts_with(folder) ? folder.size() : 0);
       files.push_back(std::move(file));
     }
   }

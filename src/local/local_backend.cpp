@@ -13,7 +13,9 @@ namespace {
 class LocalBackend : public Backend {
  public:
   explicit LocalBackend(LocalContext& context)
-      : context_(context), destination_(context.settings), results_(context.plan.stages.size()) {}
+      : context_(context),
+        destination_(context.plan, context.settings),
+        results_(context.plan.stages.size()) {}
 
   void run_stage(StageId id, bool next_round) override {
     const Stage& stage = context_.plan.stages[id];

@@ -4,8 +4,10 @@
 
 namespace quern {
 
-Destination::Destination(const Settings& settings) {
-  if (settings.output.empty()) {
+Destination::Destination(const Plan& plan, const Settings& settings) {
+  if (settings.format == Format::sqlite) {
+    table_.emplace(settings, plan.output.value().table);
+  } else if (settings.output.empty()) {
     file_ = File::duplicate(STDOUT_FILENO, "standard output");
   } else {
     refuse_remote(settings.output);
@@ -19,10 +21,12 @@ void Destination::write(size_t part, Str text) {
     file_ = folder_->create_part();
   }
   if (file_) file_->write(text);
+  if (table_) table_->write(text);
 }
 
 void Destination::commit(size_t parts) {
   write(parts - 1, "");
+  if (table_) table_->commit();
   if (!folder_ || !file_) return;
   file_->sync();
   folder_->commit();

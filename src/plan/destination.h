@@ -6,25 +6,28 @@
 
 #include "io/file.h"
 #include "io/result_folder.h"
-#include "plan/settings.h"
+#include "plan/plan.h"
+#include "plan/table_loader.h"
 
 namespace quern {
 
-// Where the text of a result goes on this machine: standard output, or the parts of a folder.
+// Where the text of a result goes on this machine: standard output, the parts of a folder, or a
+// database.
 class Destination {
  public:
   // Refuses an output that is in the way, so make it before any work is done.
-  explicit Destination(const Settings& settings);
+  Destination(const Plan& plan, const Settings& settings);
 
   // Parts come in order. Any that are left out are empty.
   void write(size_t part, Str text);
 
-  // Until this returns, a folder is not there.
+  // Until this returns, a folder or a database is not there.
   void commit(size_t parts);
 
  private:
   std::optional<ResultFolder> folder_;
   std::optional<File> file_;
+  std::optional<TableLoader> table_;
   size_t parts_begun_ = 0;
 };
 

@@ -1,10 +1,12 @@
 #include "plan/quoting.h"
 
 #include <fmt/format.h>
-#include <quern/detail/bytes.h>
+#include <quern/detail/codec.h>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
 
 #include "base/fail.h"
 #include "formats/utf8.h"
@@ -81,10 +83,18 @@ char* put_quoted(char* out, Str text, Quoting quoting) {
     case Quoting::lisp:
       if (!is_lisp_atom(text)) return put_string(out, text, kLispString);
       break;
+    case Quoting::no_zeros:
+      return detail::put_terminated(out, text) - 1;
     case Quoting::none:
       break;
   }
   return detail::put_bytes(out, text);
+}
+
+char* put_fraction(char* out, double value) {
+  char* const end = std::to_chars(out, out + kLongestFraction, value, std::chars_format::fixed).ptr;
+  return std::isfinite(value) && std::find(out, end, '.') == end ? detail::put_bytes(end, ".0")
+                                                                 : end;
 }
 
 std::string quoted(Str text, Quoting quoting) {

@@ -12,6 +12,7 @@ enum class Quoting : uint8_t {
   tsv_item,  // and \,
   json,      // a string; throws if the text is not UTF-8
   lisp,      // an atom if that is safe, else a string
+  no_zeros,  // as in a key, but without the zero byte at the end
 };
 
 inline size_t quoted_bound(size_t size) { return 6 * size + 2; }
@@ -20,5 +21,10 @@ inline size_t quoted_bound(size_t size) { return 6 * size + 2; }
 char* put_quoted(char* out, std::string_view text, Quoting quoting);
 
 std::string quoted(std::string_view text, Quoting quoting);
+
+inline constexpr size_t kLongestFraction = 330;
+
+// The shortest decimal that reads back the same, with a point and no exponent.
+char* put_fraction(char* out, double value);
 
 }  // namespace quern

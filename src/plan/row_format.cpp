@@ -14,7 +14,6 @@ namespace {
 
 constexpr size_t kPieceSize = 256 * kKiB;
 constexpr size_t kLongestInteger = 20;
-constexpr size_t kLongestFraction = 330;  // without an exponent
 
 using detail::PaddedString;
 using detail::put_bytes;
@@ -40,11 +39,13 @@ std::vector<PaddedString> column_marks(Format format, const detail::Table& table
   for (const std::string& name : table.columns) {
     const bool first = marks.empty();
     if (format == Format::tsv) marks.emplace_back(first ? "" : "\t");
+    if (format == Format::sqlite) marks.emplace_back(first ? 0 : 1, '\0');
     if (format == Format::sexp) marks.emplace_back(first ? " (" : " ");
     if (format == Format::jsonl)
       marks.push_back(fmt::format("{}{}:", first ? '{' : ',', quoted(name, Quoting::json)));
   }
-  marks.emplace_back(format == Format::tsv ? "\n" : format == Format::jsonl ? "}\n" : ")");
+  constexpr std::array<Str, 4> kRowEnds{"\n", "}\n", ")", Str("", 1)};
+  marks.emplace_back(kRowEnds.at(static_cast<size_t>(format)));
   if (format == Format::sexp) {  // a key or a value of several columns is a list
     for (const auto& [begin, end] :
          {std::pair{size_t{0}, table.key_columns}, std::pair{table.key_columns, columns}}) {
@@ -86,13 +87,8 @@ class TextRows final : public RowFormatter {
 
   void fraction(double value) override {
     char* const begin = begin_cell(kLongestFraction);
-    if (kFormat == Format::jsonl && !std::isfinite(value)) {
-      end_cell(put_bytes(begin, "null"));
-      return;
-    }
-    char* end = std::to_chars(begin, begin + kLongestFraction, value, std::chars_format::fixed).ptr;
-    if (std::isfinite(value) && std::find(begin, end, '.') == end) end = put_bytes(end, ".0");
-    end_cell(end);
+    end_cell(in_json() && !std::isfinite(value) ? put_bytes(begin, "null")
+                                                : put_fraction(begin, value));
   }
 
   void scalars(std::span<const uint64_t> values) override {
@@ -115,15 +111,15 @@ class TextRows final : public RowFormatter {
     const Names& names = names_with(":");
     put_each(values, names.longest + kLongestInteger, [&](char* out, Place value) {
       out = put_bytes(out, names.of(value.document));
-      if (kFormat == Format::tsv) return put_integer(out, value.line);
-      return put_bytes(put_integer(out - 1, value.line),
-                       "\"");  // the number goes inside the quotes
+      if (kFormat != Format::sexp && !in_json()) return put_integer(out, value.line);
+      // The number goes inside the quotes.
+      return put_bytes(put_integer(out - 1, value.line), "\"");
     });
   }
 
   void begin_list() override {
     char* out = begin_cell(1);
-    if (kFormat != Format::tsv) *out++ = kFormat == Format::jsonl ? '[' : '(';
+    if (kFormat != Format::tsv) *out++ = kFormat == Format::sexp ? '(' : '[';
     end_cell(out);
     ++depth_;
     list_is_empty_ = true;
@@ -134,7 +130,7 @@ class TextRows final : public RowFormatter {
     list_is_empty_ = false;
     if (kFormat == Format::tsv) return;
     char* const out = reserve(1);
-    *out = kFormat == Format::jsonl ? ']' : ')';
+    *out = kFormat == Format::sexp ? ')' : ']';
     end_cell(out + 1);
   }
 
@@ -150,8 +146,14 @@ class TextRows final : public RowFormatter {
   }
 
  private:
+  // A database holds a list as JSON.
+  bool in_json() const {
+    return kFormat == Format::jsonl || (kFormat == Format::sqlite && depth_ > 0);
+  }
+
   Quoting quoting() const {
-    if (kFormat != Format::tsv) return kFormat == Format::jsonl ? Quoting::json : Quoting::lisp;
+    if (in_json()) return Quoting::json;
+    if (kFormat != Format::tsv) return kFormat == Format::sexp ? Quoting::lisp : Quoting::no_zeros;
     return verbatim_ ? Quoting::none : depth_ == 0 ? Quoting::tsv_cell : Quoting::tsv_item;
   }
 
@@ -228,6 +230,9 @@ std::unique_ptr<RowFormatter> make_row_formatter(Format format, const Plan& plan
   if (format == Format::tsv) return std::make_unique<TextRows<Format::tsv>>(plan, std::move(write));
   if (format == Format::jsonl) {
     return std::make_unique<TextRows<Format::jsonl>>(plan, std::move(write));
+  }
+  if (format == Format::sqlite) {
+    return std::make_unique<TextRows<Format::sqlite>>(plan, std::move(write));
   }
   return std::make_unique<TextRows<Format::sexp>>(plan, std::move(write));
 }

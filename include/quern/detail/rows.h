@@ -24,8 +24,11 @@ class RowWriter {
   virtual void end_row() = 0;
 };
 
+enum class CellType : uint8_t { text, integer, real, place, list };
+
 struct Table {
   std::vector<std::string> columns;
+  std::vector<CellType> types;
   size_t key_columns = 0;
   bool verbatim = false;       // tsv gets no escapes
   bool drops_repeats = false;  // from its lists
@@ -42,6 +45,31 @@ template <typename... Parts>
 inline constexpr size_t kColumns<std::tuple<Parts...>> = (kColumns<Parts> + ...);
 template <typename A, typename B>
 inline constexpr size_t kColumns<std::pair<A, B>> = kColumns<A> + kColumns<B>;
+
+template <typename T>
+void add_cell_types(std::vector<CellType>& types) {
+  if constexpr (String<T> || std::is_same_v<T, char> || std::is_same_v<T, Document>) {
+    types.push_back(CellType::text);
+  } else if constexpr (std::is_integral_v<T>) {
+    types.push_back(CellType::integer);
+  } else if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, Decimal>) {
+    types.push_back(CellType::real);
+  } else if constexpr (Tuple<T>) {
+    std::apply([&]<typename... Parts>(const Parts&...) { (add_cell_types<Parts>(types), ...); },
+               T{});
+  } else if constexpr (requires { T::value; }) {
+    add_cell_types<decltype(T::value)>(types);
+  } else if constexpr (!std::is_same_v<T, Unit>) {
+    types.push_back(std::is_same_v<T, Place> ? CellType::place : CellType::list);
+  }
+}
+
+template <typename K, typename V>
+std::vector<CellType> cell_types() {
+  std::vector<CellType> types;
+  add_cell_types<std::pair<K, V>>(types);
+  return types;
+}
 
 template <typename T>
 concept Bulk = requires(RowWriter& row, std::span<const T> values) { row.scalars(values); };

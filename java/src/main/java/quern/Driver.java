@@ -1,12 +1,16 @@
 package quern;
 
+import java.io.Closeable;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -22,24 +26,36 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
  * pipe closes, and this one kills the running job and removes the scratch folders.
  */
 public final class Driver {
-  private final Configuration conf = new JobConf();
-  private final FileService files = new FileService(conf);
+  private final Configuration conf;
+  private final FileService files;
+  private final Semaphore ended = new Semaphore(0);
   private final List<Path> scratch = new ArrayList<>();
   private final List<TaskInput.Split> splits = new ArrayList<>();
   private Job running;
 
-  private Driver() {}
+  Driver(Configuration conf) {
+    this.conf = conf;
+    files = new FileService(conf);
+  }
 
   public static void main(String[] arguments) throws Exception {
     FileOutputStream out = new FileOutputStream(FileDescriptor.out);
     System.setOut(System.err);
-    Driver driver = new Driver();
-    try {
-      out.write("quern driver ready\n".getBytes(StandardCharsets.US_ASCII));
-      driver.serve(new Channel(System.in, out));
-    } finally {
-      driver.cleanUp();
+    out.write("quern driver ready\n".getBytes(StandardCharsets.US_ASCII));
+    new Driver(new JobConf()).serve(System.in, out);
+  }
+
+  /** Answers requests until the pipe closes, and cleans up. */
+  @SuppressWarnings("try")
+  void serve(InputStream in, OutputStream out) throws IOException {
+    try (Closeable done = ended::release;
+        Closeable tidy = this::cleanUp) {
+      serve(new Channel(in, out));
     }
+  }
+
+  void awaitEnd() {
+    ended.acquireUninterruptibly();
   }
 
   private void serve(Channel channel) throws IOException {

@@ -37,6 +37,9 @@ final class FileService implements Closeable {
         return status(files, path);
       case "list":
         return describe(files.listStatus(path));
+      case "glob":
+        FileStatus[] matches = files.globStatus(path);
+        return matches == null ? Channel.NOTHING : describe(matches);
       case "read":
         return new Object[] {read(files, path, request.number(1), (int) request.number(2))};
       case "create":

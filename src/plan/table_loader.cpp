@@ -1,0 +1,97 @@
+#include "plan/table_loader.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "base/fail.h"
+#include "formats/utf8.h"
+
+namespace quern {
+namespace {
+
+using detail::CellType;
+
+// A place is a line number or text, and INTEGER leaves both as they are.
+Str sql_type(CellType type) {
+  return type == CellType::real                                 ? "REAL"
+         : type == CellType::integer || type == CellType::place ? "INTEGER"
+                                                                : "TEXT";
+}
+
+template <typename Number>
+std::optional<Number> number_in(Str cell) {
+  Number number{};
+  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), number);
+  return error == std::errc() && end == cell.end() ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+TableLoader::TableLoader(const Settings& settings, const detail::Table& table)
+    : table_(table),
+      name_(settings.name.substr(settings.name.rfind(' ') + 1)),
+      database_(settings.output, settings.overwrite) {
+  std::vector<std::string> columns;
+  columns.reserve(table.columns.size());
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    columns.push_back(
+        fmt::format("{} {}", sql_identifier(table.columns[i]), sql_type(table.types[i])));
+  }
+  Database& draft = database_.draft();
+  draft.execute(
+      fmt::format("CREATE TABLE {} ({})", sql_identifier(name_), fmt::join(columns, ", ")));
+  insert_.emplace(draft, fmt::format("INSERT INTO {} VALUES ({})", sql_identifier(name_),
+                                     fmt::join(std::string(columns.size(), '?'), ", ")));
+}
+
+void TableLoader::write(Str text) {
+  unread_ += text;
+  size_t row = 0;
+  for (size_t end = 0; (end = unread_.find('\0', searched_)) != Str::npos;) {
+    searched_ = end + 1;
+    cell_ends_.push_back(end - row);
+    if (cell_ends_.size() < table_.columns.size()) continue;
+    size_t begin = 0;
+    for (size_t i = 0; i < cell_ends_.size(); begin = cell_ends_[i++] + 1) {
+      bind(i, Str(unread_).substr(row + begin, cell_ends_[i] - begin));
+    }
+    insert_.value().step();
+    unescaped_.clear();
+    cell_ends_.clear();
+    row = searched_;
+  }
+  unread_.erase(0, row);
+  searched_ = unread_.size();
+}
+
+void TableLoader::bind(size_t column, Str cell) {
+  Database::Statement& insert = insert_.value();
+  const auto parameter = static_cast<int>(column);
+  if (table_.types[column] == CellType::real) {
+    insert.bind_real(parameter, number_in<double>(cell).value());
+  } else if (table_.types[column] == CellType::integer) {
+    const auto number = number_in<int64_t>(cell);
+    if (!number) fail("{} is too large for an integer of SQLite's; use another --format", cell);
+    insert.bind_integer(parameter, *number);
+  } else {
+    detail::Reader reader{cell.begin(), cell.end() + 1, &unescaped_};
+    const Str text = detail::take_terminated(reader);
+    is_valid_utf8(text) ? insert.bind_text(parameter, text) : insert.bind_blob(parameter, text);
+  }
+}
+
+void TableLoader::commit() {
+  insert_.reset();
+  std::vector<std::string> key(table_.key_columns);
+  std::transform(table_.columns.begin(), table_.columns.begin() + std::ssize(key), key.begin(),
+                 sql_identifier);
+  if (!key.empty()) {
+    database_.draft().execute(fmt::format("CREATE INDEX {} ON {} ({})",
+                                          sql_identifier(name_ + "_by_key"), sql_identifier(name_),
+                                          fmt::join(key, ", ")));
+  }
+  database_.commit();
+}
+
+}  // namespace quern
