@@ -159,14 +159,7 @@ void DelimitedReader::finish() {
   lines_before_place_ = count_line_ends(state_.unfinished);
   if (!state_.unfinished.empty())
     throw LayoutFault{fmt::format("a quote is never closed; {}", kQuoteRemedy)};
-  if (state_.phase != Phase::searching) return;
-  try {
-    state_.search.give_up(*spec_);
-  } catch (LayoutFault& fault) {
-    // A last line without an end is the one that we are still on.
-    fault.lines_back -= count_lines(text_.value()) - count_line_ends(text_.value());
-    throw;
-  }
+  if (state_.phase == Phase::searching) state_.search.give_up(*spec_);
 }
 
 void DelimitedReader::reject(Str place, Str reason) const {

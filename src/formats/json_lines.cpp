@@ -44,7 +44,12 @@ class JsonReader final : public detail::RowScanner {
  public:
   explicit JsonReader(std::vector<std::string> names)
       : names_(std::move(names)), row_(1 + names_.size()) {
-    for (const std::string& name : names_) has_paths_ |= name.find('.') != Str::npos;
+    for (const std::string& name : names_) {
+      has_paths_ |= name.find_first_of(".\"") != Str::npos;
+      Head& head = heads_.emplace_back();
+      const size_t size = name.copy(reinterpret_cast<char*>(&head.bytes), sizeof head.bytes);
+      std::memset(&head.mask, 0xFF, size);
+    }
   }
 
   void start(Text text, Str /*carried*/) override {
@@ -73,6 +78,12 @@ class JsonReader final : public detail::RowScanner {
   }
 
  private:
+  // The first bytes of a name.
+  struct Head {
+    uint64_t bytes = 0;
+    uint64_t mask = 0;
+  };
+
   bool read_line(Text line) {
     Str object = line;
     if (!object.starts_with('{')) {
@@ -140,34 +151,38 @@ class JsonReader final : public detail::RowScanner {
   // `searched` says whether a wanted field could be in it.
   error_code walk_object(json::object& object, size_t depth, bool searched) {
     for (auto member : object) {
-      json::field field;
-      SIMDJSON_TRY(std::move(member).get(field));
-      Str key;
-      if (has_escapes_) {
-        SIMDJSON_TRY(field.unescaped_key().get(key));
-      } else if (searched) {
-        key = plain_key(field);
-      }
+      SIMDJSON_TRY(member.error());
+      json::field& field = member.value_unsafe();
+      size_t column = names_.size();
       const size_t path_size = path_.size();
-      if (has_paths_ && searched) key = path_.append(key);
-      size_t column = 0;
-      while (column < names_.size() && !(searched && key == names_[column])) ++column;
+      if (has_escapes_ || has_paths_) [[unlikely]] {
+        Str key;
+        SIMDJSON_TRY(field.unescaped_key().get(key));
+        if (searched) column = std::ranges::find(names_, path_.append(key)) - names_.begin();
+        path_ += '.';
+      } else if (searched) {
+        column = column_of(field.key().raw());
+      }
       if (column == names_.size()) {
-        if (has_paths_ && searched) path_ += '.';
         SIMDJSON_TRY(check(field.value(), depth, has_paths_ && searched));
       } else {
         SIMDJSON_TRY(read(field.value(), column));
       }
-      if (has_paths_) path_.resize(path_size);
+      if (path_.size() > path_size) path_.resize(path_size);
     }
     return simdjson::SUCCESS;
   }
 
-  // The key ends at the last quote before the value.
-  static Str plain_key(json::field& field) {
-    const char* end = field.value().raw_json_token().data();
-    while (*--end != '"') continue;
-    return {field.key().raw(), end};
+  // `key` has no escapes, and ends at a quote.
+  size_t column_of(const char* key) const {
+    const auto head = detail::load<uint64_t>(key);
+    size_t column = 0;
+    for (; column < heads_.size(); ++column) {
+      if ((head & heads_[column].mask) != heads_[column].bytes) continue;
+      const std::string& name = names_[column];
+      if (std::strncmp(key, name.c_str(), name.size()) == 0 && key[name.size()] == '"') break;
+    }
+    return column;
   }
 
   static Str token_of(json::value& value) {
@@ -226,6 +241,7 @@ class JsonReader final : public detail::RowScanner {
   }
 
   std::vector<std::string> names_;
+  std::vector<Head> heads_;
   bool has_paths_ = false;
   json::parser parser_;
   std::optional<Text> text_;

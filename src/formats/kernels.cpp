@@ -137,6 +137,19 @@ size_t count_byte(std::string_view text, char byte) {
   return count;
 }
 
+size_t skip_ascii(std::string_view text) {
+  constexpr size_t kStep = 4 * kBlock;
+  size_t offset = 0;
+  for (; offset + kStep <= text.size(); offset += kStep) {
+    Vector all = load(text.data() + offset);
+#pragma GCC unroll 16
+    for (size_t i = kLanes; i < kStep; i += kLanes)
+      all = hn::Or(all, load(text.data() + offset + i));
+    if (!hn::AllFalse(Bytes(), hn::TestBit(all, splat(0x80)))) break;
+  }
+  return offset;
+}
+
 size_t list_either_byte(std::string_view text, char one, char other, uint32_t* offsets) {
   uint32_t* out = offsets;
   for_each_block(text, [&](const char* block, size_t offset, uint64_t valid) QUERN_VISITOR {
@@ -281,7 +294,7 @@ size_t find(std::string_view text, std::string_view needle) {
 #undef QUERN_VISITOR
 
 [[maybe_unused]] Kernels kernel_set(const char* name) {
-  return {name,        count_line_ends,       count_byte, list_either_byte, list_words,
+  return {name,        count_line_ends,       count_byte, skip_ascii, list_either_byte, list_words,
           list_fields, find_last_label_colon, find};
 }
 

@@ -36,6 +36,9 @@ struct Kernels {
   size_t (*count_line_ends)(std::string_view text);
   size_t (*count_byte)(std::string_view text, char byte);
 
+  // No more than the size of the ASCII at the front, and not much less.
+  size_t (*skip_ascii)(std::string_view text);
+
   // Lists the offsets of both bytes, and returns their number.
   size_t (*list_either_byte)(std::string_view text, char one, char other, uint32_t* offsets);
 

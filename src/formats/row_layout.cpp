@@ -142,7 +142,7 @@ bool RowLayout::has_blocks() const { return std::ranges::count(positions, kLabel
 LayoutSearch::Verdict LayoutSearch::examine(Str line, const RowSpec& spec, bool in_block,
                                             RowLayout& layout) {
   if (is_blank(line) || (spec.order.allows_blocks && !block_label(line).empty())) {
-    ++lines_;
+    lines_ += count_line_ends(line);
     return Verdict::passed_over;
   }
   Fields header;
@@ -181,11 +181,9 @@ void LayoutSearch::note_title(Str line, const RowSpec& spec) {
     if (has_number(fields))
       widest_with_number_ = std::max(widest_with_number_, count_cells(fields));
   }
-  titles_.push_back(lines_++);
-  if (titles_.size() > kMostTitles) {
-    --lines_;  // the fault is reported from this line
-    give_up(spec);
-  }
+  titles_.push_back(lines_);
+  if (titles_.size() > kMostTitles) give_up(spec);
+  lines_ += count_line_ends(line);
 }
 
 void LayoutSearch::read_header(const Fields& names, const RowSpec& spec, RowLayout& layout) {

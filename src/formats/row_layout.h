@@ -65,7 +65,7 @@ class LayoutSearch {
  private:
   void note_title(Str line, const RowSpec& spec);
 
-  uint64_t lines_ = 0;  // that were passed over
+  uint64_t lines_ = 0;  // whose ends were passed over
   std::vector<uint64_t> titles_;
   size_t widest_ = 0;  // of the titles, in cells
   size_t widest_with_number_ = 0;

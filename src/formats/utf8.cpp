@@ -3,9 +3,13 @@
 #include <simdjson.h>
 #include <unicode/utf8.h>
 
+#include "formats/kernels.h"
+
 namespace quern {
 
-bool is_valid_utf8(std::string_view text) { return simdjson::validate_utf8(text); }
+bool is_valid_utf8(std::string_view text) {
+  return simdjson::validate_utf8(text.substr(kernels().skip_ascii(text)));
+}
 
 // ICU's UTF-8 macros mix integer types.
 #pragma GCC diagnostic ignored "-Wconversion"

@@ -85,7 +85,7 @@ void Collector::aggregate(Batch batch) {
   bool futile = false;
   if (full || keys >= 2 * keys_at_verdict_ + kKeysPerVerdict) {
     // A table that is still in the cache is worth keeping for a few repeats.
-    const uint64_t percent = full || keys >= kKeysBeyondCache ? 60 : 99;
+    const uint64_t percent = full || keys >= kKeysBeyondCache ? 60 : 95;
     futile = (keys - keys_at_verdict_) * 100 > (aggregated_ - aggregated_at_verdict_) * percent;
     keys_at_verdict_ = keys;
     aggregated_at_verdict_ = aggregated_;

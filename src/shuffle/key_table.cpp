@@ -32,11 +32,7 @@ const KeyTable::Found& KeyTable::find_or_insert(Batch batch) {
     const Slot next = index[(lookup->hash + 1) & mask_] ^ tag_of(lookup->hash);
     __builtin_prefetch(entry_in(entries_.data(), next & -Slot{next <= kOffsetMask}));
   }
-  for (Lookup* lookup : std::span(long_keys).first(long_count)) {
-    lookup->key = PackedKey::of_long(batch[lookup - lookups.data()].key());
-    lookup->hash = lookup->key.hash();
-    __builtin_prefetch(index + (lookup->hash & mask_));
-  }
+  fetch_long_keys(batch, lookups.data(), std::span(long_keys).first(long_count));
 
   found_.fresh.fill(false);
   for (const Lookup* lookup : misses) {
@@ -44,6 +40,28 @@ const KeyTable::Found& KeyTable::find_or_insert(Batch batch) {
     probe(i, batch[i], lookup->key, lookup->hash);
   }
   return found_;
+}
+
+// A long key takes three loads, each of which needs the one before.
+void KeyTable::fetch_long_keys(Batch batch, const Lookup* first, std::span<Lookup* const> lookups) {
+  const Slot* const index = index_.as<Slot>();
+  for (Lookup* lookup : lookups) {
+    lookup->key = PackedKey::of_long(batch[lookup - first].key());
+    lookup->hash = lookup->key.hash();
+    __builtin_prefetch(index + (lookup->hash & mask_));
+  }
+  for (Lookup* lookup : lookups) {
+    const Slot home = index[lookup->hash & mask_] ^ tag_of(lookup->hash);
+    const Slot next = index[(lookup->hash + 1) & mask_] ^ tag_of(lookup->hash);
+    const Slot likely = std::min(home, next);
+    lookup->entry = entry_in(entries_.data(), likely & -Slot{likely <= kOffsetMask});
+    __builtin_prefetch(lookup->entry);
+  }
+  for (const Lookup* lookup : lookups) {
+    const PaddedStr key = key_at(lookup->entry);
+    __builtin_prefetch(key.data());
+    __builtin_prefetch(key.data() + key.size());
+  }
 }
 
 // Three steps run side by side, on records some way apart, so that each finds in the cache what the

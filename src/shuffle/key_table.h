@@ -75,6 +75,7 @@ class KeyTable {
   // Takes each key to be the one in its home slot, as the common keys are, since they came first.
   // Lists the look-ups for which that is wrong, and returns the end of the list.
   Lookup** guess(Batch batch, Lookup* lookups, Lookup** missed);
+  void fetch_long_keys(Batch batch, const Lookup* first, std::span<Lookup* const> lookups);
   void probe(size_t i, const Record& record, PackedKey key, uint64_t hash);
 
   size_t stride_;

@@ -86,6 +86,35 @@ bad_records() {
     "${job[@]}" --bad-records skip | cmp - hadoop.out
 }
 
+make_tables() {
+  "$build/tools/make_ad_logs" logs 1500 12 1
+  mkdir ratings
+  awk 'BEGIN { for (i = 0; i < 40000; i++) print i % 9000 ? i "," i % 5 ",2005-9-6" : i / 9000 ":" }' >ratings/blocks
+  awk 'BEGIN {
+    print "Note;Film;Stars"
+    for (i = 0; i < 9000; i++) print "\"two\n1;2;3\nlines, or three\";" i % 50 ";" i % 5 ",5"
+  }' >ratings/quoted
+}
+
+database() {
+  local dump='select * from clickrate'
+  "$quern" clickrate logs/impressions logs/clicks --format sqlite -o local.db &&
+    "$quern" clickrate logs/impressions logs/clicks --format sqlite -o hadoop.db --on hadoop &&
+    sqlite3 local.db "$dump" >local.out && test -s local.out && sqlite3 hadoop.db "$dump" | cmp - local.out
+}
+
+# The jar alone, on a merged log with one bad line and on an unmerged one.
+click_rate_jar() {
+  mkdir alone && cp "${QUERN_JAR:-$build/build.jar}" alone/build.jar &&
+    { echo '{"cut' && awk '{ print NR * 650 "\t" $0 }' logs/impressions/*/*; } | fs -put - /merged &&
+    fs -put logs/clicks /clicks || return 1
+  local jar=(env -u QUERN_JAR "$quern" hadoop jar alone/build.jar ClickRate)
+  says 2 'Usage: hadoop jar build.jar ClickRate' "${jar[@]}" /merged &&
+    says 1 '/merged:1: the JSON is cut off' "${jar[@]}" /merged /clicks rates &&
+    says 0 'bad records skipped: 1' "${jar[@]}" -D quern.bad-records=skip /merged '/clicks/dt=*' rates &&
+    fs -cat 'rates/part-*' | cmp - <("$quern" clickrate logs/impressions logs/clicks)
+}
+
 # Starts the troubled job, and returns once a map waits at the gate. Sets `client` and `held`.
 start_held_job() {
   rm -rf gate && mkdir gate
@@ -133,11 +162,16 @@ users_hadoop() {
 
 make_text
 make_words
+make_tables
 require "the cluster starts" "$quern" cluster start --workers 2
 for job in linecount charcount wordcount bigrams 'grep Schön' lineindex index sort merge; do
   read -r -a words <<<"$job"
   check "$job gives the local bytes" same_bytes "$quern" "${words[@]}" text
 done
+check "ratings gives the local bytes" same_bytes "$quern" ratings ratings
+check "clickrate gives the local bytes" same_bytes "$quern" clickrate logs/impressions logs/clicks
+check "a database has the local rows" database
+check "hadoop jar build.jar ClickRate" click_rate_jar
 check "the example gives the local bytes" same_bytes "$build/examples/word_count" text
 check "hdfs:// paths are used in place" in_place
 check "thousands of small files are one task" many_small_files
