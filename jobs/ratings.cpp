@@ -19,9 +19,18 @@ bool looks_like_date(Str text) {
   return parts >= 3 && std::ranges::count_if(text, is_digit) >= 3;
 }
 
+bool is_digits(Str text) { return text.find_first_not_of("0123456789") == Str::npos; }
+
+// A data frame with a missing value writes the id 7 as 7.0.
+PaddedStr plain_id(PaddedStr id) {
+  const bool has_point = id.size() > 2 && id[id.size() - 2] == '.' && id.back() == '0';
+  return has_point && is_digits(id.substr(0, id.size() - 2)) ? PaddedStr(id.data(), id.size() - 2)
+                                                             : id;
+}
+
 // Ids of digits alone come first, by value.
 auto id_order(Str id, const Total& /*total*/) {
-  if (id.find_first_not_of("0123456789") != Str::npos) return std::pair(SIZE_MAX, Str());
+  if (!is_digits(id)) return std::pair(SIZE_MAX, Str());
   id.remove_prefix(std::min(id.size(), id.find_first_not_of('0')));
   return std::pair(id.size(), id);
 }
@@ -41,7 +50,7 @@ void ratings(Job& job) {
   job.rows(job.inputs(), columns, order)
       .map<Str, Total>([](const Row& row, auto& emit) {
         if (row[0].empty()) return row.reject("the movie is missing; fill it in");
-        if (const auto rating = row.number(1)) emit(row[0], {*rating, 1});
+        if (const auto rating = row.number(1)) emit(plain_id(row[0]), {*rating, 1});
       })
       .combine(Sum{})
       .sort_by(id_order)
