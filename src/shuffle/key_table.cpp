@@ -118,6 +118,9 @@ KeyTable::Lookup** KeyTable::guess(Batch batch, Lookup* lookups, Lookup** missed
     const auto held = detail::load<PackedKey>(entry);
     if (held.high != key.high) continue;
     if (key.is_long() ? detail::equal(key_at(entry), record.key()) : held.low == key.low) {
+      // So common keys end up at home. The other stays in reach, as no slot before its new one is
+      // free.
+      std::swap(index[place], index[hash & mask_]);
       found_.states[i] = entry + sizeof(PackedKey);
       return;
     }

@@ -72,7 +72,7 @@ class KeyTable {
   size_t capacity() const { return mask_ + 1; }
   bool index_is_crowded() const { return 2 * (size_ + kBatchSize) > capacity(); }
   void rebuild_index(size_t capacity);
-  // Takes each key to be the one in its home slot, as the common keys are, since they came first.
+  // Takes each key to be the one in its home slot, as the common keys are.
   // Lists the look-ups for which that is wrong, and returns the end of the list.
   Lookup** guess(Batch batch, Lookup* lookups, Lookup** missed);
   void fetch_long_keys(Batch batch, const Lookup* first, std::span<Lookup* const> lookups);
