@@ -20,7 +20,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 quern_layer(base LIBRARIES fmt::fmt Threads::Threads)
-quern_layer(io USES base LIBRARIES ICU::uc PkgConfig::codecs BZip2::BZip2 SQLite::SQLite3)
+quern_layer(io USES base LIBRARIES ICU::uc PkgConfig::codecs ${QUERN_brotlidec} ${QUERN_brotlicommon}
+            BZip2::BZip2 SQLite::SQLite3)
 quern_layer(cluster USES io)
 quern_layer(formats USES io LIBRARIES PkgConfig::re2 simdjson::simdjson)
 quern_layer(shuffle USES io LIBRARIES PkgConfig::lz4)
@@ -28,6 +29,8 @@ quern_layer(plan USES formats shuffle)
 quern_layer(local USES plan)
 quern_layer(hadoop USES plan cluster)
 quern_layer(api USES local hadoop LIBRARIES CLI11::CLI11)
+
+include(cmake/WebTables.cmake)
 
 set_source_files_properties(src/hadoop/driver.cpp PROPERTIES
   COMPILE_DEFINITIONS QUERN_JAR_PATH="${PROJECT_BINARY_DIR}/build.jar")
@@ -46,6 +49,10 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(quern ${cli_sources})
 target_compile_definitions(quern PRIVATE QUERN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(quern PRIVATE quern_jobs quern_api)
+foreach(filter htmltowords htmltohosts)
+  add_custom_command(TARGET quern POST_BUILD
+                     COMMAND ${CMAKE_COMMAND} -E create_symlink quern ${PROJECT_BINARY_DIR}/${filter})
+endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(examples)

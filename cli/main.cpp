@@ -31,13 +31,31 @@ constexpr std::array kJobs{
     BuiltInJob{"ratings", jobs::ratings, "Give each movie's mean rating"},
     BuiltInJob{"clickrate", jobs::clickrate,
                "Give the share of impressions clicked, by page and ad"},
+    BuiltInJob{"outlinks", jobs::outlinks, "List the hosts that each host of a crawl links to"},
+    BuiltInJob{"inlinks", jobs::inlinks, "List the hosts that link to each host"},
+    BuiltInJob{"degrees", jobs::degrees, "List the hosts 1, 2, 3, ... links away from a start"},
 };
+
+// These read standard input and give no summary. Each is also a program: a link to this one.
+constexpr std::array kFilters{
+    BuiltInJob{"htmltowords", jobs::htmltowords, "Print the words of the page on standard input"},
+    BuiltInJob{"htmltohosts", jobs::htmltohosts, "Print the hosts that it links to"},
+};
+
+std::optional<int> run_filter(Str name, int argc, char** argv) {
+  const auto* filter = std::ranges::find(kFilters, name, &BuiltInJob::name);
+  if (filter == kFilters.end()) return std::nullopt;
+  std::vector<const char*> arguments(argv, argv + argc);
+  arguments.insert(arguments.begin() + 1, "-q");
+  return run(argc + 1, arguments.data(), filter->function, {std::string(name), filter->summary});
+}
 
 void print_help() {
   fmt::print("MapReduce jobs, fast.\nUsage: quern JOB [OPTIONS] INPUT...\n\nJobs:\n");
   for (const BuiltInJob& job : kJobs) fmt::print("  {:<12}{}\n", job.name, job.summary);
+  fmt::print("\nOther commands:\n");
+  for (const BuiltInJob& job : kFilters) fmt::print("  {:<12}{}\n", job.name, job.summary);
   fmt::print(
-      "\nOther commands:\n"
       "  best-ad     Look up a page's best ads in a database from clickrate\n"
       "  cluster     Run a Hadoop cluster of your own, for --on hadoop\n"
       "  hadoop      Hadoop's own fs and jar commands\n");
@@ -45,6 +63,9 @@ void print_help() {
 }
 
 int dispatch(int argc, char** argv) {
+  const Str program = argv[0];
+  if (const auto status = run_filter(program.substr(program.rfind('/') + 1), argc, argv))
+    return *status;
   if (argc < 2) fail<UsageError>("name a job, as in: quern wordcount FILE");
   const Str name = argv[1];
   if (name == "--help" || name == "-h" || name == "help") {
@@ -55,6 +76,7 @@ int dispatch(int argc, char** argv) {
     fmt::print("quern {}\n", QUERN_VERSION);
     return 0;
   }
+  if (const auto status = run_filter(name, argc - 1, argv + 1)) return *status;
   if (name == "best-ad") return best_ad_command(argc - 1, argv + 1);
   if (name == "cluster") return cluster_command(argc - 1, argv + 1);
   if (name == "hadoop") return hadoop_command(argc - 1, argv + 1);

@@ -12,6 +12,11 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal liblzma libzstd)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
+# Static if possible: few runs meet a Brotli body, and every run pays for loading a library.
+foreach(library brotlidec brotlicommon)
+  find_library(QUERN_${library} NAMES lib${library}.a ${library} REQUIRED)
+endforeach()
+
 # Headers only. Loading Highway's library would cost more than a small job takes.
 foreach(header hwy/highway.h xxhash.h)
   string(MAKE_C_IDENTIFIER "QUERN_${header}" variable)

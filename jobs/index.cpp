@@ -2,11 +2,21 @@
 
 namespace quern::jobs {
 
-// Documents are read in the order of their names, so each word's list arrives sorted.
 void index(Job& job) {
-  const WordRule rule = word_options(job, WordRule::Kind::whitespace);
+  const TextInput input = job.text(job.inputs(), {.sort_by_name = true});
+  const bool html = reads_pages(job, input);
+  const WordRule rule = word_options(job, html ? kPageWords : WordRule{WordRule::Kind::whitespace});
 
-  job.text(job.inputs(), {.sort_by_name = true})
+  if (html) {
+    const auto each_page = [rule](const Page& page, auto& emit) {
+      const Str host = page.host();
+      for (const auto word : words(page.text(), rule)) emit(StrPair(word, host));
+    };
+    write_sets(input.as_pages().map<StrPair, Unit>(each_page), "word", "hosts");
+    return;
+  }
+  // Documents are read in the order of their names, so each word's list arrives sorted.
+  input
       .map<Str, Document>([rule](Text text, auto& emit) {
         const Document document = text.document();
         for (const auto word : words(text, rule)) emit(word, document);

@@ -4,7 +4,7 @@ namespace quern::jobs {
 
 // The textbook form: map gets a line and its number, and the values of a key keep their order.
 void lineindex(Job& job) {
-  const WordRule rule = word_options(job, WordRule::Kind::letters);
+  const WordRule rule = word_options(job, {});
 
   job.lines(job.inputs())
       .map<Str, Place>([rule](uint64_t number, Text line, auto& emit) {

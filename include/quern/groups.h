@@ -10,15 +10,21 @@ class Groups {
   using Flow = detail::Flow;
 
  public:
-  explicit Groups(std::vector<Flow> inputs) : inputs_(std::move(inputs)) {}
+  explicit Groups(std::vector<Flow> inputs, uint64_t looked_up = 0)
+      : inputs_(std::move(inputs)), looked_up_(looked_up) {}
 
   // Adds another input with the same type of key: `reduce` then gets one more range of values, and
   // is called for every key that any input has. This is how to join.
   template <typename V>
   Groups<K, Vs..., V> with(const Pairs<K, V>& other) const {
-    std::vector<Flow> inputs = inputs_;
-    inputs.push_back(other.group().inputs_.front());
-    return Groups<K, Vs..., V>(std::move(inputs));
+    return joined(other.group(), false);
+  }
+
+  // As `with`, but only the keys that the first input has are read from `other`. The rest of it is
+  // skipped, so a few keys cost little, however large it is.
+  template <typename V>
+  Groups<K, Vs..., V> look_up(const Groups<K, V>& other) const {
+    return joined(other, true);
   }
 
   // `function(key, values..., emit)` emits any number of pairs.
@@ -54,9 +60,36 @@ class Groups {
     write_lists(true, columns...);
   }
 
+  // As `write`, but leaves out each value that equals `placeholder`, so a list can be empty.
+  template <typename Value, typename... Names>
+  void write_without(const Value& placeholder, const Names&... columns) const {
+    auto drop = [unwanted = detail::encoded<Vs...>(placeholder)](const detail::Record& record,
+                                                                 auto& /*scratch*/, auto& pen) {
+      char* const key_end = detail::put_bytes(pen.reserve(record.bytes().size()), record.key());
+      char* out = key_end;
+      for (detail::Reader values = detail::reader_of(record.value()); values.in != values.end;) {
+        const char* const begin = values.in;
+        detail::take_value<Vs...>(values);
+        const PaddedStr value(begin, values.in - begin);
+        if (value != unwanted) out = detail::put_bytes(out, value);
+      }
+      pen.commit(key_end, out);
+    };
+    Groups({inputs_.front().then(detail::factory_of<detail::RecordMapper>(drop), Flow::kKeepsAll)})
+        .write(columns...);
+  }
+
  private:
   template <typename, typename...>
   friend class Groups;
+
+  template <typename V>
+  Groups<K, Vs..., V> joined(const Groups<K, V>& other, bool is_looked_up) const {
+    std::vector<Flow> inputs = inputs_;
+    inputs.push_back(other.inputs_.front());
+    return Groups<K, Vs..., V>(std::move(inputs),
+                               looked_up_ | uint64_t{is_looked_up} << sizeof...(Vs));
+  }
 
   template <typename Function>
   Flow each(bool keeps_keys, Function function) const {
@@ -65,7 +98,8 @@ class Groups {
         function(key, scratch, pen, Values<Vs>(readers[kIndex])...);
       }(std::index_sequence_for<Vs...>());
     };
-    return Flow::reduced(inputs_, detail::factory_of<detail::Reducer>(std::move(call)), keeps_keys);
+    return Flow::reduced(inputs_, looked_up_, detail::factory_of<detail::Reducer>(std::move(call)),
+                         keeps_keys);
   }
 
   template <typename... Names>
@@ -83,6 +117,7 @@ class Groups {
   }
 
   std::vector<Flow> inputs_;
+  uint64_t looked_up_;
 };
 
 }  // namespace quern

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <quern/groups.h>
+#include <quern/page_input.h>
 
 namespace quern {
 
@@ -46,6 +46,11 @@ class TextInput {
 
   // Carries the number of the chunk's first line, counting from 1 in each document.
   CarriedText<uint64_t> numbered() const;
+
+  // For a job that reads either text or pages: whether a file is named as a WARC or WET file, and
+  // the same files as Job::pages gives them.
+  bool has_web_archive() const;
+  PageInput as_pages() const;
 
  private:
   template <typename>

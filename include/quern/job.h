@@ -60,6 +60,9 @@ class Job {
   RowInput json_lines(const std::vector<std::string>& paths,
                       const std::vector<std::string>& fields);
 
+  // Web pages: files of HTML, and the records of WARC and WET files.
+  PageInput pages(const std::vector<std::string>& paths);
+
   // The whole text of a small file, such as a list of stop words, decoded like an input. It stays
   // valid for the run, outside the memory budget. An empty path gives an empty text.
   Text side_file(const std::string& path);

@@ -118,6 +118,20 @@ class Pairs {
     }));
   }
 
+  // An iteration that only adds pairs, so that a round costs what it adds and not what is known.
+  // `round(latest, earlier)` gets the pairs of the last round, at first these, and those of all
+  // rounds before it, each as Groups with one combined value to a key; use `look_up` on `earlier`.
+  // The result is the pairs of all rounds, combined.
+  template <detail::Commutative Combine, typename Function>
+  Pairs accumulate(Combine combine, const Until& until, Function round) const {
+    return Pairs(flow_.accumulated(
+        std::make_shared<detail::TypedCombiner<V, Combine>>(std::move(combine)), until,
+        [&](const Flow& latest, const Flow& earlier) {
+          const Pairs next = round(Groups<K, V>({latest}), Groups<K, V>({earlier}));
+          return next.flow_;
+        }));
+  }
+
   // Makes these pairs the job's result: a row each, sorted by key unless an order has been set.
   // Give a name for each column. A tuple takes a column for each part, and Unit takes none.
   template <typename... Names>

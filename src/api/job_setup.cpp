@@ -61,7 +61,7 @@ Text JobSetup::read_side_file(const std::string& path) {
     auto text = decode(stream_of(files_.read(side.input)), side.input, {line_->settings.encoding});
     StreamReader reader(std::move(text), side.input, {}, source, bad_records_, {});
     Buffer buffer;
-    while (auto piece = reader.next(buffer, kMiB)) side.text += piece->chunk.good_lines();
+    while (auto piece = reader.next(buffer, kMiB)) side.text += piece->lines().good_lines();
   }
   side.origin = std::make_unique<Chunk>(side.text, true, Document{}, side.input, Content::text,
                                         bad_records_, [] { return 0; });

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <quern/job.h>
 #include <unistd.h>
 
@@ -42,6 +42,9 @@ void print_summary(const std::string& name, const RunReport& report,
              size_is_known ? ", " + format_size(bytes) : "", format_count(report.rows, "row"),
              time.count(), time.count() < 1 ? 3 : 1, report.where);
   if (report.rounds > 0) fmt::print(stderr, "  rounds: {}\n", format_count(report.rounds));
+  if (!report.round_sizes.empty()) {
+    fmt::print(stderr, "  new in each round: {}\n", fmt::join(report.round_sizes, " "));
+  }
   if (report.spilled_bytes > 0) {
     fmt::print(stderr, "  spilled to disk: {}\n", format_size(report.spilled_bytes));
   }

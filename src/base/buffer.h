@@ -69,6 +69,14 @@ class Buffer {
 // Bytes that are added at the end.
 class ByteLog {
  public:
+  ByteLog() = default;
+  // An empty log in memory that is there already. `release` hands the memory back.
+  explicit ByteLog(Buffer buffer) : buffer_(std::move(buffer)) {}
+  Buffer release() {
+    size_ = 0;
+    return std::move(buffer_);
+  }
+
   char* data() const { return buffer_.data(); }
   size_t size() const { return size_; }
 

@@ -43,9 +43,17 @@ class HadoopBackend : public Backend {
         result.jobs.push_back(read(feed, {}).job);
       }
     }
-    discard(id);
+    retire(id);
     results_[id] = std::move(result);
     if (!is_read_once(id)) store_text(id);
+  }
+
+  void retire(StageId id) override {
+    if (const auto& loop = plan_.stages[id].loop; loop && loop->history) {
+      store_text(id);
+      append(results_[*loop->history].jobs, std::exchange(results_[id], {}).jobs);
+    }
+    discard(id);
   }
 
   void discard(StageId id) override {
@@ -166,9 +174,10 @@ RunReport run_with(Driver& driver, const Settings& settings, const Planner& plan
   upload_bundle(shim, manifest, runner.bundle_path());
 
   HadoopBackend backend(shim, *plan, manifest, settings, runner, *delivery);
-  const uint64_t rounds = run_plan(*plan, backend).rounds;
+  const RunReport driven = run_plan(*plan, backend);
   RunReport report = runner.report(driver.description());
-  report.rounds = rounds;
+  report.rounds = driven.rounds;
+  report.round_sizes = driven.round_sizes;
   report.plan = plan;
   return report;
 }

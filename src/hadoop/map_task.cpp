@@ -29,31 +29,37 @@ uint64_t count_remote_lines(Channel& shim, const RemoteBytes& text, Content cont
   return lines;
 }
 
-// Calls `visit` for the pieces of a split. The state that they carry starts at `carried`.
-void read_split(TaskContext& task, const detail::TextSource& source, const Split& split,
-                std::string carried, const std::function<void(StreamReader::Piece&)>& visit) {
+// Null if no line starts in the range.
+std::unique_ptr<PieceReader> read_range(TaskContext& task, const detail::TextSource& source,
+                                        const Split& split, std::string carried) {
   const InputFile& input = task.plan.documents[split.document];
-  const RemoteBytes& stored = task.manifest.documents[split.document];
-  StreamStart start{.carried = std::move(carried), .reaches_end = split.is_last};
-  std::unique_ptr<ByteStream> stream;
-  if (split.is_range) {
-    const LineEnds ends = line_ends_of(source.content);
-    const RemoteBytes text = stored.part(split.text_start, input.size - split.text_start);
-    const uint64_t begin = find_line_start(task.shim, text, split.begin, split.end, ends);
-    if (begin == split.end && !split.is_last) return;
-    const uint64_t end = find_line_start(task.shim, text, split.end, text.size, ends);
-    stream = open_remote(task.shim, text.part(begin, end - begin));
-    start.count_lines_before = [&task, before = text.part(0, begin), content = source.content] {
-      return count_remote_lines(task.shim, before, content);
-    };
-  } else {
-    stream = decode(open_remote(task.shim, stored), input,
-                    decoding_of(source.content, task.settings.encoding));
-  }
-  StreamReader reader(std::move(stream), input, {split.document}, source, task.bad_records,
-                      std::move(start));
+  const LineEnds ends = line_ends_of(source.content);
+  const RemoteBytes text =
+      task.manifest.documents[split.document].part(split.text_start, input.size - split.text_start);
+  const uint64_t begin = find_line_start(task.shim, text, split.begin, split.end, ends);
+  if (begin == split.end && !split.is_last) return nullptr;
+  const uint64_t end = find_line_start(task.shim, text, split.end, text.size, ends);
+  const auto count_lines_before = [&task, before = text.part(0, begin), content = source.content] {
+    return count_remote_lines(task.shim, before, content);
+  };
+  return std::make_unique<StreamReader>(
+      open_remote(task.shim, text.part(begin, end - begin)), input, Document{split.document},
+      source, task.bad_records, StreamStart{std::move(carried), count_lines_before, split.is_last});
+}
+
+// Calls `visit` for the pieces of a split. The state that those of a range carry starts at
+// `carried`.
+void read_split(TaskContext& task, const detail::TextSource& source, const Split& split,
+                std::string carried, const std::function<void(PieceReader::Piece&)>& visit) {
+  const auto reader =
+      split.is_range
+          ? read_range(task, source, split, std::move(carried))
+          : read_document(open_remote(task.shim, task.manifest.documents[split.document]),
+                          task.plan.documents[split.document], {split.document}, source,
+                          task.settings.encoding, task.bad_records);
+  if (!reader) return;
   Buffer buffer;
-  while (auto piece = reader.next(buffer, kChunkSize)) visit(*piece);
+  while (auto piece = reader->next(buffer, kChunkSize)) visit(*piece);
 }
 
 void summarize(TaskContext& task, const MapWork& work) {
@@ -62,8 +68,8 @@ void summarize(TaskContext& task, const MapWork& work) {
   for (size_t i = 0; i < work.splits.size(); ++i) {
     if (work.splits[i].is_last) continue;
     SplitSummary& found = task.report.summaries.emplace_back(work.first_split + i);
-    read_split(task, source, work.splits[i], {}, [&](StreamReader::Piece& piece) {
-      std::ranges::move(piece.chunk.summarize(carry), std::back_inserter(found.summary));
+    read_split(task, source, work.splits[i], {}, [&](PieceReader::Piece& piece) {
+      std::ranges::move(piece.lines().summarize(carry), std::back_inserter(found.summary));
     });
   }
 }
@@ -78,7 +84,7 @@ void map(TaskContext& task, const MapWork& work, RunOutlet& outlet) {
   Pipeline pipeline(feed, collector);
   for (size_t i = 0; i < work.splits.size(); ++i) {
     read_split(task, source, work.splits[i], source.carry ? work.carried[i] : "",
-               [&](StreamReader::Piece& piece) { piece.map(pipeline, source); });
+               [&](PieceReader::Piece& piece) { piece.map(pipeline, source); });
   }
   collector.finish();
 }

@@ -12,7 +12,7 @@
 
 namespace quern {
 
-inline auto fields_of(InputFile& f) { return std::tie(f.path, f.name, f.size, f.is_pipe); }
+inline auto fields_of(InputFile& f) { return std::tie(f.path, f.name, f.size, f.is_pipe, f.trail); }
 inline auto fields_of(Split& s) {
   return std::tie(s.document, s.is_range, s.text_start, s.begin, s.end, s.is_last);
 }

@@ -20,17 +20,6 @@ struct Head {
   bool is_utf8() const { return encoding.empty() || encoding == kUtf8; }
 };
 
-void refuse_archive(std::string_view head, const InputFile& input) {
-  constexpr size_t kTarMagicOffset = 257;
-  const std::string_view magic = head.substr(std::min(head.size(), kTarMagicOffset));
-  if (magic.starts_with("ustar\0"sv) || magic.starts_with("ustar  \0"sv)) {
-    fail("{} is a tar archive; unpack it with `tar xf` and give the folder", input.label());
-  }
-  if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6")) {
-    fail("{} is a zip archive; unpack it with `unzip` and give the folder", input.label());
-  }
-}
-
 Head read_head(ByteStream& stream, const InputFile& input, const Decoding& decoding) {
   Head head{.bytes = std::string(512, '\0'), .encoding = decoding.encoding};
   head.bytes.resize(stream.read(head.bytes));
@@ -44,6 +33,17 @@ Head read_head(ByteStream& stream, const InputFile& input, const Decoding& decod
 }
 
 }  // namespace
+
+void refuse_archive(std::string_view head, const InputFile& input) {
+  constexpr size_t kTarMagicOffset = 257;
+  const std::string_view magic = head.substr(std::min(head.size(), kTarMagicOffset));
+  if (magic.starts_with("ustar\0"sv) || magic.starts_with("ustar  \0"sv)) {
+    fail("{} is a tar archive; unpack it with `tar xf` and give the folder", input.label());
+  }
+  if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6")) {
+    fail("{} is a zip archive; unpack it with `unzip` and give the folder", input.label());
+  }
+}
 
 std::unique_ptr<ByteStream> decode(std::unique_ptr<ByteStream> stored, const InputFile& input,
                                    const Decoding& decoding) {

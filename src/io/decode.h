@@ -14,6 +14,9 @@ struct Decoding {
   bool heed_byte_order_mark = true;  // a mark is then dropped, and overrules `encoding`
 };
 
+// Throws an Error that says to unpack it, if these are the first bytes of a tar or zip archive.
+void refuse_archive(std::string_view head, const InputFile& input);
+
 // The text of a file, decompressed and in UTF-8. An archive is refused.
 std::unique_ptr<ByteStream> decode(std::unique_ptr<ByteStream> stored, const InputFile& input,
                                    const Decoding& decoding);

@@ -1,17 +1,34 @@
 #pragma once
 
+#include <quern/error.h>
+
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "io/byte_stream.h"
 
 namespace quern {
 
+// Compressed data is damaged or cut short.
+struct DamagedData : Error {
+  DamagedData(const std::string& path, const std::string& cause_and_remedy, size_t read_before)
+      : Error(path + ": " + cause_and_remedy), cause(cause_and_remedy), bytes_read(read_before) {}
+
+  std::string cause;
+  size_t bytes_read;  // by the call that failed
+};
+
 // Whether the path ends in a compression suffix, in any letter case.
 bool is_compressed(const std::string& path);
 
 // Decompresses every member of `stored` as the path's suffix says. Without such a suffix, returns
-// `stored` itself. Data that is damaged or cut short is an Error.
+// `stored` itself. Reading may throw DamagedData.
 std::unique_ptr<ByteStream> decompress(std::unique_ptr<ByteStream> stored, const std::string& path);
+
+// Undoes one of HTTP's content codings, as far as the data is sound and up to `limit` bytes.
+// Nothing if the coding is unknown, or the data is not in it at all.
+std::optional<std::string> decompress_body(std::string_view body, std::string_view coding,
+                                           size_t limit);
 
 }  // namespace quern

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 #include <utility>
 
@@ -64,6 +65,12 @@ class FolderWalk {
   std::vector<Identity> not_to_enter_;  // the output, and ancestors that a link may lead back to
 };
 
+// Also for "." and "..".
+std::string name_of_folder(const std::string& path) {
+  const auto full = is_remote(path) ? std::filesystem::path(path) : std::filesystem::absolute(path);
+  return (full / "").lexically_normal().parent_path().filename();
+}
+
 }  // namespace
 
 bool is_hidden(const std::string& name) {
@@ -111,7 +118,10 @@ std::vector<InputFile> list_input_files(const std::vector<std::string>& paths,
     std::vector<InputFile> found = expand(path);
     std::ranges::sort(found, {}, &InputFile::path);
     const std::string folder = with_final_slash(path);
+    const std::string folder =
+        found.empty() || found[0].path == path ? "" : name_of_folder(path) + '/';
     for (InputFile& file : found) {
+      if (!folder.empty()) file.trail = folder + file.path.substr(folder_size);
       file.name =
           file.path.substr(paths.size() == 1 && file.path.starts_with(folder) ? folder.size() : 0);
       files.push_back(std::move(file));

@@ -12,6 +12,8 @@ struct InputFile {
   std::string name;  // the document's name in results
   uint64_t size = 0;
   bool is_pipe = false;  // has no size, and can be read only once
+  // Its path from the input folder's own name down; empty if it was named outright.
+  std::string trail;
 
   // How messages name it.
   std::string label() const { return path == "-" ? "standard input" : path; }

@@ -26,7 +26,14 @@ class LocalBackend : public Backend {
                        : scan_partitions(context_, feed, inputs_of(feed), *result, unit);
     }
     result->finish(context_.workspace.budget.workers());
+    if (next_round) retire(id);
     results_[id] = std::move(result);
+  }
+
+  void retire(StageId id) override {
+    const auto& loop = context_.plan.stages[id].loop;
+    if (loop && loop->history) results_[*loop->history]->absorb(*results_[id]);
+    discard(id);
   }
 
   void discard(StageId id) override { results_[id].reset(); }

@@ -14,12 +14,21 @@
 namespace quern {
 namespace {
 
+// The inputs that the work is in proportion to.
+std::vector<const Shuffle*> read_whole(const Feed& feed, std::span<const Shuffle* const> inputs) {
+  std::vector<const Shuffle*> whole;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (!feed.looks_up(i)) whole.push_back(inputs[i]);
+  }
+  return whole;
+}
+
 struct PartitionQueue {
   PartitionQueue(LocalContext& context, const Feed& feed, std::span<const Shuffle* const> inputs,
                  std::string activity, size_t parts = 1)
-      : partitions(feed.limit > 0
-                       ? std::vector<Partition>(1)
-                       : make_partitions(inputs, context.workspace.budget.workers(), parts)),
+      : partitions(feed.limit > 0 ? std::vector<Partition>(1)
+                                  : make_partitions(read_whole(feed, inputs),
+                                                    context.workspace.budget.workers(), parts)),
         threads(std::min<size_t>(context.workspace.budget.workers(), partitions.size())),
         queue(sizes(), 0, threads) {
     const std::vector<uint64_t> all = sizes();

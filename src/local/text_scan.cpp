@@ -8,8 +8,8 @@
 #include "base/parallel.h"
 #include "io/mapped_file.h"
 #include "local/work_queue.h"
+#include "plan/piece_reader.h"
 #include "plan/splits.h"
-#include "plan/stream_reader.h"
 #include "shuffle/collector.h"
 
 namespace quern {
@@ -24,7 +24,7 @@ constexpr uint64_t kLongStreamPiece = 16 * kMiB;
 
 struct SharedStream {
   size_t split;
-  std::shared_ptr<StreamReader> reader;
+  std::shared_ptr<PieceReader> reader;
 };
 
 // What the workers of one scan share.
@@ -184,12 +184,9 @@ class Worker {
     const LocalContext& context = scan_.context;
     const uint32_t document = scan_.splits[split].document;
     const InputFile& input = context.plan.documents[document];
-    auto text = decode(open_stream(input), input,
-                       decoding_of(scan_.source.content, context.settings.encoding));
-    const SharedStream stream{
-        split, std::make_shared<StreamReader>(std::move(text), input, Document{document},
-                                              scan_.source, context.bad_records,
-                                              StreamStart{carry_ != nullptr ? carry_->start : ""})};
+    const SharedStream stream{split,
+                              read_document(open_stream(input), input, {document}, scan_.source,
+                                            context.settings.encoding, context.bad_records)};
     while (read_piece(stream)) continue;
   }
 

@@ -22,6 +22,7 @@ class Driver {
     for (const auto& check : plan_.checks) check();
     RunReport report = backend_.write_output();
     report.rounds = rounds_;
+    report.round_sizes = round_sizes_;
     return report;
   }
 
@@ -36,7 +37,13 @@ class Driver {
     if (stages_[id].computed) return;
     run_feeds(id, false);
     stages_[id].computed = true;
-    if (const auto& loop = plan_.stages[id].loop) iterate(id, loop->until);
+    const Stage& stage = plan_.stages[id];
+    if (stage.loop) iterate(id, stage.loop->until);
+    if (stage.history_of) {
+      compute(*stage.history_of);
+      backend_.retire(*stage.history_of);
+      stages_[*stage.history_of].computed = false;
+    }
   }
 
   void iterate(StageId id, const Until& until) {
@@ -45,6 +52,7 @@ class Driver {
       const uint64_t before = changes();
       run_feeds(id, true);
       ++rounds_;
+      if (until.unchanged) round_sizes_.push_back(changes() - before);
       for (const StageId stale : stages_of_round(plan_, id)) discard(stale);
       if (changes() == before || round == until.rounds) return;
     }
@@ -71,6 +79,7 @@ class Driver {
   Backend& backend_;
   std::vector<State> stages_;
   uint64_t rounds_ = 0;
+  std::vector<uint64_t> round_sizes_;
 };
 
 }  // namespace

@@ -12,6 +12,7 @@ struct RunReport {
   std::shared_ptr<const Plan> plan;
   uint64_t rows = 0;
   uint64_t rounds = 0;
+  std::vector<uint64_t> round_sizes;  // what each added to the counter that ends its loop
   uint64_t spilled_bytes = 0;
   std::string where;  // "2 threads"
 };
@@ -21,8 +22,11 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
-  // Runs the stage's own feeds, or those of its loop. The result replaces any earlier one.
+  // Runs the stage's own feeds, or those of its loop. The result replaces any earlier one,
+  // which is retired.
   virtual void run_stage(StageId stage, bool next_round) = 0;
+  // Discards the result of a looping stage, after adding it to the loop's history if there is one.
+  virtual void retire(StageId stage) = 0;
   virtual void discard(StageId stage) = 0;
   virtual RunReport write_output() = 0;
 };

@@ -11,6 +11,11 @@ StageId add_stage(Plan& plan, const std::vector<Feed>& feeds, ShuffleSpec spec) 
   return plan.stages.size() - 1;
 }
 
+void require_an_end(const Until& until, Str method) {
+  if (until.unchanged || until.rounds > 0) return;
+  fail("{}() would never end: give it a counter or a number of rounds", method);
+}
+
 }  // namespace
 
 Flow::Flow(Plan& plan, Feed feed, Facts facts)
@@ -76,9 +81,7 @@ Flow Flow::top(uint64_t count) const {
 }
 
 Flow Flow::iterated(const Until& until, const std::function<Flow(const Flow&)>& round) const {
-  if (!until.unchanged && until.rounds == 0) {
-    fail("iterate() would never end: give it a counter or a number of rounds");
-  }
+  require_an_end(until, "iterate");
   const StageId looping = add_stage(*plan_, feeds_, {});
   Flow state = read_back(looping, false);
   const Flow next = round(state);
@@ -86,8 +89,22 @@ Flow Flow::iterated(const Until& until, const std::function<Flow(const Flow&)>& 
   return state;
 }
 
-Flow Flow::reduced(std::span<const Flow> inputs, Factory<GroupOperator> reduce, bool keeps_keys) {
-  Feed feed{.reduce = std::move(reduce)};
+Flow Flow::accumulated(const std::shared_ptr<const Combiner>& combiner, const Until& until,
+                       const std::function<Flow(const Flow&, const Flow&)>& round) const {
+  require_an_end(until, "accumulate");
+  const ShuffleSpec spec{.combiner = combiner, .order_matters = false};
+  const StageId looping = add_stage(*plan_, feeds_, spec);
+  const StageId history = add_stage(*plan_, {}, spec);
+  plan_->stages[history].history_of = looping;
+  Flow all = read_back(history, true);
+  const Flow next = round(read_back(looping, true), all);
+  plan_->stages[looping].loop = {until, next.feeds_, plan_->stages.size(), history};
+  return all;
+}
+
+Flow Flow::reduced(std::span<const Flow> inputs, uint64_t looked_up, Factory<GroupOperator> reduce,
+                   bool keeps_keys) {
+  Feed feed{.reduce = std::move(reduce), .looked_up = looked_up};
   for (const Flow& input : inputs) feed.inputs.push_back(input.feeds_.front().inputs.front());
   return {*inputs.front().plan_,
           std::move(feed),

@@ -11,6 +11,7 @@ Pipeline::Pipeline(const Feed& feed, Sink& sink)
     first_step_ = steps_[i].get();
   }
   if (feed.map) map_ = feed.map(*first_step_);
+  if (feed.map_page) map_page_ = feed.map_page(*first_step_);
   if (feed.reduce) reduce_ = feed.reduce(*first_step_);
 }
 
@@ -20,10 +21,17 @@ void Pipeline::map(Text text, Str carried) {
   flush_steps();
 }
 
+void Pipeline::map(const Page& page) {
+  map_page_->run(page);
+  map_page_->flush();
+  flush_steps();
+}
+
 void Pipeline::read(std::span<const Shuffle* const> inputs, const Partition& partition) {
   std::vector<std::unique_ptr<Cursor>> cursors;
   for (const Shuffle* input : inputs) {
-    auto cursor = input->open(partition);
+    auto cursor = feed_.looks_up(cursors.size()) ? look_up(*input, inputs[0]->open(partition))
+                                                 : input->open(partition);
     if (feed_.limit > 0) {
       cursor = take_first(std::move(cursor), feed_.limit, input->spec().packs_values);
     }

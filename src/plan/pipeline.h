@@ -17,6 +17,7 @@ class Pipeline {
 
   // For a feed that reads text.
   void map(Text text, Str carried);
+  void map(const Page& page);
 
   // For a feed that reads stages: `inputs` are their results. With a limit, the partition is all.
   void read(std::span<const Shuffle* const> inputs, const Partition& partition);
@@ -28,6 +29,7 @@ class Pipeline {
   std::vector<std::unique_ptr<detail::RecordOperator>> steps_;
   Sink* first_step_;
   std::unique_ptr<detail::TextOperator> map_;
+  std::unique_ptr<detail::PageOperator> map_page_;
   std::unique_ptr<detail::GroupOperator> reduce_;
 };
 

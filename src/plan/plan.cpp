@@ -38,7 +38,9 @@ void relax_shuffle(Plan& plan, StageId id, const std::vector<FeedUse>& uses) {
   for (const FeedUse& use : uses) {
     if (std::ranges::count(use.feed->inputs, id) > 0) readers.push_back(&use);
   }
-  ShuffleSpec& spec = plan.stages[id].spec;
+  Stage& stage = plan.stages[id];
+  if (stage.history_of || (stage.loop && stage.loop->history)) return;  // these are merged by key
+  ShuffleSpec& spec = stage.spec;
   const bool needs_order = std::ranges::any_of(readers, [&](const FeedUse* reader) {
     return !reader->fills || reader->feed->limit > 0 ||
            plan.stages[*reader->fills].spec.order_matters;
@@ -55,6 +57,8 @@ void relax_shuffle(Plan& plan, StageId id, const std::vector<FeedUse>& uses) {
 
 std::vector<StageId> stages_of_round(const Plan& plan, StageId looping) {
   std::vector<StageId> dependent{looping};
+  if (const auto history = plan.stages[looping].loop->history) dependent.push_back(*history);
+  const auto lasting = std::ssize(dependent);
   const auto depends = [&](const Feed& feed) {
     return std::ranges::find_first_of(feed.inputs, dependent) != feed.inputs.end();
   };
@@ -64,19 +68,21 @@ std::vector<StageId> stages_of_round(const Plan& plan, StageId looping) {
       const Stage& stage = plan.stages[id];
       if (std::ranges::count(dependent, id) > 0) continue;
       if (std::ranges::any_of(stage.feeds, depends) ||
+          (stage.history_of && std::ranges::count(dependent, *stage.history_of) > 0) ||
           (stage.loop && std::ranges::any_of(stage.loop->feeds, depends))) {
         dependent.push_back(id);
       }
     }
   }
-  return {dependent.begin() + 1, dependent.end()};
+  return {dependent.begin() + lasting, dependent.end()};
 }
 
 std::vector<FeedUse> feeds_in_use(const Plan& plan) {
   std::vector<FeedUse> uses{{&plan.output->feed, std::nullopt, false}};
   std::set<StageId> seen;
   for (size_t i = 0; i < uses.size(); ++i) {
-    for (const StageId id : uses[i].feed->inputs) {
+    for (const StageId input : uses[i].feed->inputs) {
+      const StageId id = plan.stages[input].history_of.value_or(input);
       if (!seen.insert(id).second) continue;
       const Stage& stage = plan.stages[id];
       const bool repeats = runs_in_loop(plan, id);

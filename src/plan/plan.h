@@ -21,6 +21,8 @@ struct Loop {
   Until until;
   std::vector<Feed> feeds;
   StageId end = 0;  // the stages after the looping one, up to this, were added by the round
+  // If set, what a round replaces is added to this stage, and in the end so is what the last made.
+  std::optional<StageId> history;
 };
 
 // Feeds, and the shuffle that they fill.
@@ -28,6 +30,7 @@ struct Stage {
   std::vector<Feed> feeds;
   ShuffleSpec spec;
   std::optional<Loop> loop;
+  std::optional<StageId> history_of;  // see Loop; such a stage has no feeds
 };
 
 struct Output {

@@ -13,7 +13,8 @@ std::vector<Split> make_splits(const Plan& plan, const detail::TextSource& sourc
   std::vector<Split> splits;
   for (uint32_t document = source.first_document; document < source.end_document; ++document) {
     const InputFile& input = plan.documents[document];
-    const auto start = input.is_pipe || input.size < smallest_cut ? std::nullopt : probe(document);
+    const bool may_cut = !source.pages && !input.is_pipe && input.size >= smallest_cut;
+    const auto start = may_cut ? probe(document) : std::nullopt;
     if (!start || *start >= input.size) {
       splits.push_back({.document = document});
       continue;

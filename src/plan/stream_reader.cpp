@@ -21,10 +21,6 @@ uint64_t StreamReader::lines_before() {
   return *lines_before_;
 }
 
-void StreamReader::Piece::map(Pipeline& pipeline, const detail::TextSource& source) {
-  chunk.map(pipeline, source.carry ? &*source.carry : nullptr, std::move(carried));
-}
-
 std::optional<StreamReader::Piece> StreamReader::next(Buffer& buffer, size_t size) {
   const std::lock_guard lock(mutex_);
   if (std::exchange(finished_, true)) return std::nullopt;
@@ -37,7 +33,7 @@ std::optional<StreamReader::Piece> StreamReader::next(Buffer& buffer, size_t siz
 
   lines_ += count_line_ends(bytes, source_.content);
   if (const auto& carry = source_.carry) {
-    carried_ = Chunk::fold(*carry, std::move(carried_), piece.chunk.summarize(*carry));
+    carried_ = Chunk::fold(*carry, std::move(carried_), piece.lines().summarize(*carry));
   }
   finished_ = false;
   return piece;

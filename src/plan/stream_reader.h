@@ -4,7 +4,7 @@
 #include <mutex>
 #include <optional>
 
-#include "plan/chunk.h"
+#include "plan/piece_reader.h"
 
 namespace quern {
 
@@ -15,25 +15,14 @@ struct StreamStart {
   bool reaches_end = true;
 };
 
-// Reads a document that can only be read from the front. Several threads may call `next`: one
-// reads while the others map.
-class StreamReader {
+// Cuts a stream into pieces of whole lines.
+class StreamReader : public PieceReader {
  public:
-  struct Piece {
-    uint64_t number;
-    bool is_last;
-    Chunk chunk;
-    std::string carried;
-
-    void map(Pipeline& pipeline, const detail::TextSource& source);
-  };
-
   // `text` is decoded already.
   StreamReader(std::unique_ptr<ByteStream> text, const InputFile& input, Document document,
                const detail::TextSource& source, const BadRecords& bad_records, StreamStart start);
 
-  // The next `size` bytes or so, read into `buffer`. Nothing at the end, or after an error.
-  std::optional<Piece> next(Buffer& buffer, size_t size);
+  std::optional<Piece> next(Buffer& buffer, size_t size) override;
 
  private:
   uint64_t lines_before();

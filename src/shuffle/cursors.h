@@ -17,6 +17,10 @@ std::unique_ptr<Cursor> concatenate_runs(const Shuffle& shuffle, const Partition
 std::unique_ptr<Cursor> merge_runs(const Shuffle& shuffle, std::span<const Run> runs,
                                    const Partition& partition);
 
+// The records of a sorted shuffle that have one of the keys of `keys`, which is sorted too. As from
+// merge_runs, but blocks without such a key are not read.
+std::unique_ptr<Cursor> look_up(const Shuffle& shuffle, std::unique_ptr<Cursor> keys);
+
 // One record for each key of `sorted`.
 std::unique_ptr<Cursor> combine_neighbours(std::unique_ptr<Cursor> sorted,
                                            const Combiner& combiner);

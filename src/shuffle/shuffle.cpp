@@ -6,6 +6,17 @@
 #include "shuffle/cursors.h"
 
 namespace quern {
+namespace {
+
+uint64_t size_of(std::span<const Run> runs) {
+  uint64_t size = 0;
+  for (const Run& run : runs) {
+    for (const Block& block : run.blocks) size += block.size;
+  }
+  return size;
+}
+
+}  // namespace
 
 void Shuffle::add(Run run) {
   if (run.blocks.empty()) return;
@@ -44,7 +55,7 @@ void Shuffle::finish(size_t threads) {
     const size_t width = std::clamp(excess / threads + 2, size_t{2}, most_runs);
     std::vector<Run> merged(std::min((excess + width - 2) / (width - 1), runs_.size() / width));
     for_each_in_parallel(merged.size(), threads, [&](size_t i) {
-      merged[i] = merge_to_disk(std::span(runs_).subspan(i * width, width));
+      merged[i] = merge(*this, std::span(runs_).subspan(i * width, width), {});
     });
     const auto rest = runs_.begin() + static_cast<ptrdiff_t>(merged.size() * width);
     std::move(rest, runs_.end(), std::back_inserter(merged));
@@ -52,25 +63,42 @@ void Shuffle::finish(size_t threads) {
   }
 }
 
-Run Shuffle::merge_to_disk(std::span<const Run> runs) {
-  Run merged{.position = runs.front().position};
-  Buffer memory;
+void Shuffle::absorb(const Shuffle& later) {
+  const auto merged = [this](const Shuffle& source, std::span<const Run> runs) {
+    return merge(source, runs, workspace_.budget.try_lease(size_of(runs)));
+  };
+  if (later.runs_.empty()) return;
+  runs_.push_back(merged(later, later.runs_));
+  while (runs_.size() > 1) {
+    const std::span<Run> last_two = std::span(runs_).last(2);
+    if (last_two[0].blocks.size() > 2 * last_two[1].blocks.size()) return;
+    last_two[0] = merged(*this, last_two);
+    runs_.pop_back();
+  }
+}
+
+Run Shuffle::merge(const Shuffle& source, std::span<const Run> runs, MemoryBudget::Lease lease) {
+  Run merged{.position = runs.front().position, .lease = std::move(lease)};
+  Buffer memory(merged.lease ? size_of(runs) : 0);
   Block block;
   const auto end_block = [&] {
-    spill({&block, 1}, memory.data());
-    merged.blocks.push_back(std::exchange(block, {}));
+    if (!merged.lease) spill({&block, 1}, memory.data());
+    const uint64_t next_offset = merged.lease ? block.offset + block.size : 0;
+    merged.blocks.push_back(std::exchange(block, {.offset = next_offset}));
   };
-  const auto cursor = merge_runs(*this, runs, {});
+  const auto cursor = merge_runs(source, runs, {});
   for (Batch batch = cursor->next(); !batch.empty(); batch = cursor->next()) {
     for (const Record& record : batch) {
       if (block.size >= kBlockSize) end_block();
       if (block.size == 0) block.label = key_label(record.key());
-      memory.reserve(block.size + entry_size(record), block.size);
-      put_entry(memory.data() + block.size, record);
+      const size_t used = block.offset + block.size;
+      memory.reserve(used + entry_size(record), used);
+      put_entry(memory.data() + used, record);
       block.size += static_cast<uint32_t>(entry_size(record));
     }
   }
   end_block();
+  if (merged.lease) merged.memory = std::move(memory);
   return merged;
 }
 

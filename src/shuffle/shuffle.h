@@ -37,6 +37,10 @@ class Shuffle {
   // Merges runs, on up to `threads` threads, until a cursor can hold a block of each.
   void finish(size_t threads);
 
+  // Adds the records of a finished shuffle with the same spec, sorted by key, to this finished one.
+  // Runs of like size are merged, so there are few, and a record is copied few times.
+  void absorb(const Shuffle& later);
+
   std::span<const Run> runs() const { return runs_; }
 
   // The result lies in the run's memory or in `buffer`.
@@ -47,7 +51,8 @@ class Shuffle {
 
  private:
   void spill(std::span<Block> blocks, const char* memory);
-  Run merge_to_disk(std::span<const Run> runs);
+  // Merges runs of `source` into a run of this shuffle: in memory if `lease` is held, else on disk.
+  Run merge(const Shuffle& source, std::span<const Run> runs, MemoryBudget::Lease lease);
 
   ShuffleSpec spec_;
   Workspace& workspace_;

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <quern/counter.h>
 #include <quern/detail/record.h>
-#include <quern/text.h>
+#include <quern/page.h>
 
 #include <functional>
 #include <memory>
@@ -36,6 +37,11 @@ class TextOperator : public Operator {
   virtual void run(Text text, Str carried) = 0;
 };
 
+class PageOperator : public Operator {
+ public:
+  virtual void run(const Page& page) = 0;
+};
+
 class GroupOperator : public Operator {
  public:
   // Reads one partition of each input, in key order.
@@ -54,11 +60,18 @@ struct Carry {
   std::function<std::string(Str before, Str summary)> fold;
 };
 
+struct PageCounters {
+  Counter read;
+  Counter skipped;
+  Counter shortened;
+};
+
 struct TextSource {
   uint32_t first_document = 0;
   uint32_t end_document = 0;
   Content content = Content::text;
   std::optional<Carry> carry;
+  std::optional<PageCounters> pages;  // set if the documents hold pages, and not lines
 };
 
 using StageId = size_t;
@@ -68,14 +81,19 @@ struct Feed {
   // Either text and the function that maps it,
   std::optional<TextSource> text;
   Factory<TextOperator> map;
+  Factory<PageOperator> map_page;
   // or earlier stages. Without `reduce` there is one, and its records are passed on as they are.
   std::vector<StageId> inputs;
   Factory<GroupOperator> reduce;
+  // A bit for each input of which only the keys that the first input has are read.
+  uint64_t looked_up = 0;
   // Only this many of the input's first records are read, or of its keys if it is grouped. 0 is
   // all.
   uint64_t limit = 0;
 
   std::vector<Factory<RecordOperator>> steps;
+
+  bool looks_up(size_t input) const { return (looked_up >> input & 1) != 0; }
 };
 
 }  // namespace detail

@@ -41,9 +41,13 @@ class Flow {
   Flow in_input_order() const;
   Flow top(uint64_t count) const;
   Flow iterated(const Until& until, const std::function<Flow(const Flow&)>& round) const;
+  Flow accumulated(const std::shared_ptr<const Combiner>& combiner, const Until& until,
+                   const std::function<Flow(const Flow& latest, const Flow& earlier)>& round) const;
 
-  // Every input is the result of `grouped`.
-  static Flow reduced(std::span<const Flow> inputs, Factory<GroupOperator> reduce, bool keeps_keys);
+  // Every input is the result of `grouped`, or an argument of the round of `accumulated`. See Feed
+  // for `looked_up`.
+  static Flow reduced(std::span<const Flow> inputs, uint64_t looked_up,
+                      Factory<GroupOperator> reduce, bool keeps_keys);
 
   void write(Table table) const;
 

@@ -38,6 +38,17 @@ class TextMapper : public Emitting<TextOperator, Function> {
   }
 };
 
+// Calls `function(page, pen)`.
+template <typename Function>
+class PageMapper : public Emitting<PageOperator, Function> {
+ public:
+  using Emitting<PageOperator, Function>::Emitting;
+  void run(const Page& page) override {
+    Pen pen(this->writer);
+    this->function(page, pen);
+  }
+};
+
 // Calls `function(record, scratch, pen)`.
 template <typename Function>
 class RecordMapper : public Emitting<RecordOperator, Function> {

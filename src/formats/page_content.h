@@ -1,0 +1,19 @@
+#pragma once
+
+#include <quern/types.h>
+
+#include <string>
+#include <vector>
+
+#include "base/buffer.h"
+
+// What a reader sees of a page in UTF-8. See <quern/pages.h> for the rules.
+
+namespace quern {
+
+void append_page_text(Str html, ByteLog& text);
+
+// `url` is the page's own, or empty if that is not known.
+std::vector<std::string> page_link_hosts(Str html, Str url);
+
+}  // namespace quern

@@ -1,0 +1,68 @@
+#include "formats/page_files.h"
+
+#include <quern/html.h>
+
+#include "formats/ascii.h"
+#include "formats/url_host.h"
+#include "io/decompress.h"
+#include "io/transcode.h"
+
+namespace quern {
+namespace {
+
+constexpr size_t kSniffedSize = 512;
+
+// The file's own name, without a compression suffix.
+Str plain_name(const std::string& path) {
+  const Str name = Str(path).substr(path.rfind('/') + 1);
+  return is_compressed(path) ? name.substr(0, name.rfind('.')) : name;
+}
+
+bool has_suffix(Str name, std::initializer_list<Str> suffixes) {
+  return std::ranges::any_of(suffixes, [&](Str suffix) {
+    return name.size() >= suffix.size() &&
+           ascii::equals(name.substr(name.size() - suffix.size()), suffix);
+  });
+}
+
+}  // namespace
+
+bool is_web_archive(const std::string& path) {
+  return has_suffix(plain_name(path), {".warc", ".wet"});
+}
+
+bool is_page_asset(const std::string& path) {
+  Str name = plain_name(path);
+  name = name.substr(0, name.find('?'));
+  return ascii::equals(name, "robots.txt") ||
+         has_suffix(name, {".js", ".mjs", ".js.map", ".css", ".css.map", ".json", ".webmanifest",
+                           ".xml", ".xsl", ".rss", ".atom", ".svg"});
+}
+
+bool starts_with_markup(Str head) {
+  return ascii::trimmed(head.substr(0, kSniffedSize)).starts_with('<');
+}
+
+// The binary data bytes of the MIME Sniffing standard.
+bool looks_binary(Str head) {
+  head = head.substr(0, kSniffedSize);
+  if (starts_with_markup(head) || find_byte_order_mark(head).size > 0) return false;
+  return head.starts_with("%PDF-") || head.starts_with("%!PS-Adobe-") ||
+         std::ranges::any_of(head, [](char c) {
+           return static_cast<uint8_t>(c) < ' ' && c != '\x1B' && !ascii::is_space(c);
+         });
+}
+
+std::string host_of_file(const InputFile& file) {
+  Str folders = file.trail.empty() ? file.path : file.trail;
+  while (folders.find('/') != Str::npos) {
+    std::string host = host_of_name(ascii::take_until(folders, '/'));
+    if (has_top_level_domain(host) && parse_host(host)) return host;
+  }
+  Str name = plain_name(file.path);
+  if (has_suffix(name, {".html", ".htm"}) && name.rfind('.') > 0)
+    name = name.substr(0, name.rfind('.'));
+  return host_of_name(name);
+}
+
+}  // namespace quern

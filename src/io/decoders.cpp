@@ -1,0 +1,165 @@
+#include "io/decoders.h"
+
+#include <brotli/decode.h>
+#include <bzlib.h>
+#include <isa-l/igzip_lib.h>
+#include <lzma.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <new>
+
+#include "base/units.h"
+
+namespace quern {
+namespace {
+
+// ISA-L, bzip2 and xz share zlib's four fields.
+template <typename State, typename Call>
+auto step_like_zlib(State& state, std::span<char>& in, std::span<char>& out, Call call) {
+  state.next_in = reinterpret_cast<decltype(state.next_in)>(in.data());
+  state.avail_in = static_cast<uint32_t>(in.size());
+  state.next_out = reinterpret_cast<decltype(state.next_out)>(out.data());
+  state.avail_out = static_cast<uint32_t>(std::min(out.size(), kGiB));
+  const auto status = call();
+  in = in.last(state.avail_in);
+  out = out.subspan(reinterpret_cast<char*>(state.next_out) - out.data());
+  return status;
+}
+
+class GzipDecoder : public Decoder {
+ public:
+  GzipDecoder() {
+    isal_inflate_init(&state_);
+    isal_gzip_header_init(&header_);
+  }
+
+  Step step(std::span<char>& in, std::span<char>& out) override {
+    const int status = step_like_zlib(state_, in, out, [&] {
+      if (state_.crc_flag == ISAL_GZIP_NO_HDR_VER) return isal_inflate(&state_);
+      // isal_inflate can read the header too, but loses its place if that comes in two pieces.
+      const int header_status = isal_read_gzip_header(&state_, &header_);
+      if (header_status == ISAL_DECOMP_OK) state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
+      return header_status;
+    });
+    if (status != ISAL_DECOMP_OK && status != ISAL_END_INPUT) return Step::damaged;
+    return state_.block_state == ISAL_BLOCK_FINISH ? Step::member_ended : Step::more;
+  }
+
+ private:
+  inflate_state state_;
+  isal_gzip_header header_{};
+};
+
+class DeflateDecoder : public Decoder {
+ public:
+  explicit DeflateDecoder(uint32_t wrapper) {
+    isal_inflate_init(&state_);
+    state_.crc_flag = wrapper;
+  }
+
+  Step step(std::span<char>& in, std::span<char>& out) override {
+    const int status = step_like_zlib(state_, in, out, [&] { return isal_inflate(&state_); });
+    if (status != ISAL_DECOMP_OK && status != ISAL_END_INPUT) return Step::damaged;
+    return state_.block_state == ISAL_BLOCK_FINISH ? Step::member_ended : Step::more;
+  }
+
+ private:
+  inflate_state state_;
+};
+
+class Bzip2Decoder : public Decoder {
+ public:
+  Bzip2Decoder() {
+    if (BZ2_bzDecompressInit(&state_, 0, 0) != BZ_OK) throw std::bad_alloc();
+  }
+  ~Bzip2Decoder() override { BZ2_bzDecompressEnd(&state_); }
+
+  Step step(std::span<char>& in, std::span<char>& out) override {
+    const int status = step_like_zlib(state_, in, out, [&] { return BZ2_bzDecompress(&state_); });
+    if (status == BZ_STREAM_END) return Step::member_ended;
+    return status == BZ_OK ? Step::more : Step::damaged;
+  }
+
+ private:
+  bz_stream state_{};
+};
+
+class XzDecoder : public Decoder {
+ public:
+  XzDecoder() {
+    if (lzma_stream_decoder(&state_, UINT64_MAX, 0) != LZMA_OK) throw std::bad_alloc();
+  }
+  ~XzDecoder() override { lzma_end(&state_); }
+
+  Step step(std::span<char>& in, std::span<char>& out) override {
+    const auto status =
+        step_like_zlib(state_, in, out, [&] { return lzma_code(&state_, LZMA_RUN); });
+    if (status == LZMA_STREAM_END) return Step::member_ended;
+    return status == LZMA_OK || status == LZMA_BUF_ERROR ? Step::more : Step::damaged;
+  }
+
+ private:
+  lzma_stream state_{};
+};
+
+class ZstdDecoder : public Decoder {
+ public:
+  ZstdDecoder() {
+    if (state_ == nullptr) throw std::bad_alloc();
+    // Public dumps are often made with `zstd --long=31`.
+    ZSTD_DCtx_setParameter(state_, ZSTD_d_windowLogMax, 31);
+  }
+  ~ZstdDecoder() override { ZSTD_freeDCtx(state_); }
+
+  Step step(std::span<char>& in, std::span<char>& out) override {
+    ZSTD_inBuffer from{in.data(), in.size(), 0};
+    ZSTD_outBuffer to{out.data(), out.size(), 0};
+    const size_t status = ZSTD_decompressStream(state_, &to, &from);
+    in = in.subspan(from.pos);
+    out = out.subspan(to.pos);
+    if (ZSTD_isError(status) != 0) return Step::damaged;
+    return status == 0 ? Step::member_ended : Step::more;
+  }
+
+ private:
+  ZSTD_DCtx* state_ = ZSTD_createDCtx();
+};
+
+class BrotliDecoder : public Decoder {
+ public:
+  BrotliDecoder() {
+    if (state_ == nullptr) throw std::bad_alloc();
+  }
+  ~BrotliDecoder() override { BrotliDecoderDestroyInstance(state_); }
+
+  Step step(std::span<char>& in, std::span<char>& out) override {
+    size_t in_left = in.size();
+    size_t out_left = out.size();
+    const auto* from = reinterpret_cast<const uint8_t*>(in.data());
+    auto* to = reinterpret_cast<uint8_t*>(out.data());
+    const auto status =
+        BrotliDecoderDecompressStream(state_, &in_left, &from, &out_left, &to, nullptr);
+    in = in.last(in_left);
+    out = out.last(out_left);
+    if (status == BROTLI_DECODER_RESULT_ERROR) return Step::damaged;
+    return status == BROTLI_DECODER_RESULT_SUCCESS ? Step::member_ended : Step::more;
+  }
+
+ private:
+  BrotliDecoderState* state_ = BrotliDecoderCreateInstance(nullptr, nullptr, nullptr);
+};
+
+}  // namespace
+
+std::unique_ptr<Decoder> make_gzip_decoder() { return std::make_unique<GzipDecoder>(); }
+std::unique_ptr<Decoder> make_zlib_decoder() { return std::make_unique<DeflateDecoder>(ISAL_ZLIB); }
+std::unique_ptr<Decoder> make_deflate_decoder() {
+  return std::make_unique<DeflateDecoder>(ISAL_DEFLATE);
+}
+std::unique_ptr<Decoder> make_bzip2_decoder() { return std::make_unique<Bzip2Decoder>(); }
+std::unique_ptr<Decoder> make_xz_decoder() { return std::make_unique<XzDecoder>(); }
+std::unique_ptr<Decoder> make_zstd_decoder() { return std::make_unique<ZstdDecoder>(); }
+std::unique_ptr<Decoder> make_brotli_decoder() { return std::make_unique<BrotliDecoder>(); }
+
+}  // namespace quern

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+// The compression libraries, behind one interface.
+
+namespace quern {
+
+enum class Step : uint8_t { more, member_ended, damaged };
+
+// Decodes one member of a compressed file.
+class Decoder {
+ public:
+  Decoder() = default;
+  Decoder(const Decoder&) = delete;
+  virtual ~Decoder() = default;
+
+  // Moves the front of each span past what was used of it.
+  virtual Step step(std::span<char>& in, std::span<char>& out) = 0;
+};
+
+std::unique_ptr<Decoder> make_gzip_decoder();
+std::unique_ptr<Decoder> make_zlib_decoder();
+std::unique_ptr<Decoder> make_deflate_decoder();
+std::unique_ptr<Decoder> make_bzip2_decoder();
+std::unique_ptr<Decoder> make_xz_decoder();
+std::unique_ptr<Decoder> make_zstd_decoder();
+std::unique_ptr<Decoder> make_brotli_decoder();
+
+}  // namespace quern

@@ -1,0 +1,122 @@
+#include "plan/page_chunk.h"
+
+#include <fmt/core.h>
+#include <quern/html.h>
+
+#include "formats/http.h"
+#include "formats/page_content.h"
+#include "formats/page_encoding.h"
+#include "formats/page_files.h"
+#include "io/decompress.h"
+
+namespace quern {
+namespace {
+
+using Kind = StoredPage::Kind;
+
+std::string location_of(const StoredPage& page, const InputFile& input) {
+  if (page.kind == Kind::file) return input.label();
+  return fmt::format("{}: offset {}{}", input.label(), page.offset,
+                     is_compressed(input.path) ? " after decompression" : "");
+}
+
+// WARC 1.0's grammar had angle brackets around it, and wget writes them.
+Str target_of(Str warc_header) {
+  const Str url = header_field(warc_header, "warc-target-uri");
+  return url.starts_with('<') && url.ends_with('>') ? url.substr(1, url.size() - 2) : url;
+}
+
+class OpenPage final : public Page, detail::TextOrigin {
+ public:
+  OpenPage(const PageOrigin& origin, const StoredPage& stored, Str bytes)
+      : origin_(origin), stored_(stored), body_(bytes) {
+    Str header = stored.warc_header;
+    if (stored.kind == Kind::http_response) {
+      header = bytes.substr(0, header_size(bytes));
+      body_ = decode_body(header, bytes.substr(header.size()), kLargestPage, decoded_body_);
+    }
+    content_type_ = header_field(header, "content-type");
+  }
+
+  // A server may call anything HTML, or give no type.
+  bool is_page() const {
+    if (stored_.kind == Kind::file || stored_.kind == Kind::text) return true;
+    return content_type_.empty() ? starts_with_markup(body_) : !looks_binary(body_);
+  }
+  bool is_shortened() const { return std::max(stored_.size, body_.size()) >= kLargestPage; }
+
+  Str host() const override {
+    if (!host_) host_ = host_of_url(url());
+    if (!host_) host_ = host_of_file(origin_.input);
+    return *host_;
+  }
+
+  Str url() const override { return target_of(stored_.warc_header); }
+
+  Str html() const override { return stored_.kind == Kind::text ? "" : in_utf8(); }
+
+  Text text() const override {
+    auto& origin = const_cast<OpenPage&>(*this);  // none of its methods changes it
+    if (stored_.kind == Kind::text) return {in_utf8(), origin};
+    if (!text_) append_page_text(html(), text_.emplace());
+    return {{text_->data(), text_->size()}, origin};
+  }
+
+  std::span<const std::string> link_hosts() const override {
+    if (!link_hosts_) link_hosts_ = page_link_hosts(html(), url());
+    return *link_hosts_;
+  }
+
+ private:
+  Str given_encoding() const {
+    if (stored_.kind == Kind::text) return "utf-8";
+    return origin_.encoding.empty() ? encoding_of_content_type(content_type_) : origin_.encoding;
+  }
+
+  Str in_utf8() const {
+    if (!in_utf8_) in_utf8_ = decode_page(body_, given_encoding(), converted_);
+    return *in_utf8_;
+  }
+
+  Document document() const override { return origin_.document; }
+  Str document_name() const override { return origin_.input.name; }
+  bool ends_document(const char* end) const override { return end == text().end(); }
+  std::string locate(const char* /*where*/, uint64_t /*lines_back*/) override {
+    return location_of(stored_, origin_.input);
+  }
+  void reject(const char* where, Str reason, uint64_t lines_back) override {
+    origin_.bad_records.report(locate(where, lines_back), reason);
+  }
+
+  const PageOrigin& origin_;
+  const StoredPage& stored_;
+  std::string decoded_body_;
+  Str body_;
+  Str content_type_;
+
+  mutable std::string converted_;
+  mutable std::optional<Str> in_utf8_;
+  mutable std::optional<std::string> host_;
+  mutable std::optional<ByteLog> text_;
+  mutable std::optional<std::vector<std::string>> link_hosts_;
+};
+
+}  // namespace
+
+void PageChunk::map(Pipeline& pipeline) const {
+  size_t start = 0;
+  for (const StoredPage& stored : pages_) {
+    const Str bytes = bytes_.substr(std::exchange(start, start + stored.size), stored.size);
+    if (!stored.fault.empty()) {
+      origin_.bad_records.report(location_of(stored, origin_.input), stored.fault);
+    } else if (const OpenPage page(origin_, stored, bytes); page.is_page()) {
+      origin_.counters.read.add();
+      if (page.is_shortened()) origin_.counters.shortened.add();
+      pipeline.map(page);
+    } else {
+      origin_.counters.skipped.add();
+    }
+  }
+}
+
+}  // namespace quern

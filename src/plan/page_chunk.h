@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/units.h"
+#include "plan/bad_records.h"
+#include "plan/pipeline.h"
+
+namespace quern {
+
+// No more than this is read of a page, before and after its body is decompressed.
+inline constexpr size_t kLargestPage = 256 * kMiB;
+
+// A page as it is stored, or a bad record.
+struct StoredPage {
+  enum class Kind : uint8_t {
+    file,
+    http_response,  // the header, then the body
+    html,
+    text,
+  };
+
+  Kind kind = Kind::file;
+  size_t size = 0;
+  uint64_t offset = 0;  // of its record, in the decompressed file
+  std::string warc_header;
+  std::string fault;
+};
+
+// The file that pages come from, and how to read it.
+struct PageOrigin {
+  const InputFile& input;
+  Document document;
+  const std::string& encoding;  // that the user gave, if any
+  const detail::PageCounters& counters;
+  const BadRecords& bad_records;
+};
+
+// Whole pages of one file, on their way to a feed. All decoding waits for `map`, which many threads
+// can run at once.
+class PageChunk {
+ public:
+  // `bytes` holds the pages end to end.
+  PageChunk(const PageOrigin& origin, std::vector<StoredPage> pages, Str bytes)
+      : origin_(origin), pages_(std::move(pages)), bytes_(bytes) {}
+
+  void map(Pipeline& pipeline) const;
+
+ private:
+  PageOrigin origin_;
+  std::vector<StoredPage> pages_;
+  Str bytes_;
+};
+
+}  // namespace quern
