@@ -16,8 +16,7 @@ bool TextInput::has_web_archive() const {
 PageInput TextInput::as_pages() const {
   detail::TextSource source = source_;
   source.pages = {.read = plan_->counters["pages"],
-                  .skipped = plan_->counters["skipped, not pages"],
-                  .shortened = plan_->counters["pages cut at 256 MiB"]};
+                  .skipped = plan_->counters["skipped, not pages"]};
   return {*plan_, std::move(source)};
 }
 

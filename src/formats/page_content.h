@@ -7,7 +7,7 @@
 
 #include "base/buffer.h"
 
-// What a reader sees of a page in UTF-8. See <quern/pages.h> for the rules.
+// What a reader sees of a page in UTF-8. See <quern/page.h> for the rules.
 
 namespace quern {
 

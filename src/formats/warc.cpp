@@ -70,9 +70,9 @@ Str WarcReader::peek_block() {
   return input_.peek(std::min<uint64_t>(block_size_, Lookahead::kReach)).substr(0, block_size_);
 }
 
-void WarcReader::read_block(Record& record, ByteLog& log, size_t kept) {
-  uint64_t size = input_.append_to(log, std::min<uint64_t>(block_size_, kept));
-  size += input_.skip(block_size_ - size);
+void WarcReader::read_block(Record& record, ByteLog* log) {
+  const uint64_t size =
+      log != nullptr ? input_.append_to(*log, block_size_) : input_.skip(block_size_);
   if (size < block_size_) {
     record.fault = cut_off();
     return;

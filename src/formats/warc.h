@@ -26,9 +26,10 @@ class WarcReader {
   std::optional<Record> next_header();
 
   // For a record without a fault: the start of its block, and then the rest. `read_block` appends
-  // up to `kept` bytes of it to `log`, and may find a fault.
+  // it to `log` if there is one, and may find a fault.
+  uint64_t block_size() const { return block_size_; }
   Str peek_block();
-  void read_block(Record& record, ByteLog& log, size_t kept);
+  void read_block(Record& record, ByteLog* log);
 
  private:
   void skip_line_ends();

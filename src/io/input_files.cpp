@@ -118,10 +118,10 @@ std::vector<InputFile> list_input_files(const std::vector<std::string>& paths,
     std::vector<InputFile> found = expand(path);
     std::ranges::sort(found, {}, &InputFile::path);
     const std::string folder = with_final_slash(path);
-    const std::string folder =
-        found.empty() || found[0].path == path ? "" : name_of_folder(path) + '/';
+    const bool is_folder = !found.empty() && found[0].path.starts_with(folder);
+    const std::string own_name = is_folder ? name_of_folder(path) + '/' : "";
     for (InputFile& file : found) {
-      if (!folder.empty()) file.trail = folder + file.path.substr(folder_size);
+      if (is_folder) file.trail = own_name + file.path.substr(folder.size());
       file.name =
           file.path.substr(paths.size() == 1 && file.path.starts_with(folder) ? folder.size() : 0);
       files.push_back(std::move(file));

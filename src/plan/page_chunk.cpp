@@ -33,7 +33,9 @@ class OpenPage final : public Page, detail::TextOrigin {
     Str header = stored.warc_header;
     if (stored.kind == Kind::http_response) {
       header = bytes.substr(0, header_size(bytes));
-      body_ = decode_body(header, bytes.substr(header.size()), kLargestPage, decoded_body_);
+      body_.remove_prefix(header.size());
+      limit_ = PageLimit::unpacked_from(body_.size());
+      body_ = decode_body(header, body_, limit_.bytes, decoded_body_);
     }
     content_type_ = header_field(header, "content-type");
   }
@@ -43,7 +45,7 @@ class OpenPage final : public Page, detail::TextOrigin {
     if (stored_.kind == Kind::file || stored_.kind == Kind::text) return true;
     return content_type_.empty() ? starts_with_markup(body_) : !looks_binary(body_);
   }
-  bool is_shortened() const { return std::max(stored_.size, body_.size()) >= kLargestPage; }
+  std::string fault() const { return body_.size() > limit_.bytes ? limit_.fault() : stored_.fault; }
 
   Str host() const override {
     if (!host_) host_ = host_of_url(url());
@@ -90,6 +92,7 @@ class OpenPage final : public Page, detail::TextOrigin {
 
   const PageOrigin& origin_;
   const StoredPage& stored_;
+  PageLimit limit_;
   std::string decoded_body_;
   Str body_;
   Str content_type_;
@@ -103,15 +106,22 @@ class OpenPage final : public Page, detail::TextOrigin {
 
 }  // namespace
 
+std::string PageLimit::fault() const {
+  const std::string limit = bytes == kHighest ? fmt::format("{} MiB", kHighest / kMiB)
+                                              : fmt::format("{} MiB and {} times its compressed size",
+                                                            kLowest / kMiB, kExpansion);
+  return fmt::format("the page is over {}; leave it out, or split it", limit);
+}
+
 void PageChunk::map(Pipeline& pipeline) const {
   size_t start = 0;
   for (const StoredPage& stored : pages_) {
     const Str bytes = bytes_.substr(std::exchange(start, start + stored.size), stored.size);
-    if (!stored.fault.empty()) {
-      origin_.bad_records.report(location_of(stored, origin_.input), stored.fault);
-    } else if (const OpenPage page(origin_, stored, bytes); page.is_page()) {
+    const OpenPage page(origin_, stored, bytes);
+    if (const std::string fault = page.fault(); !fault.empty()) {
+      origin_.bad_records.report(location_of(stored, origin_.input), fault);
+    } else if (page.is_page()) {
       origin_.counters.read.add();
-      if (page.is_shortened()) origin_.counters.shortened.add();
       pipeline.map(page);
     } else {
       origin_.counters.skipped.add();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -9,8 +10,20 @@
 
 namespace quern {
 
-// No more than this is read of a page, before and after its body is decompressed.
-inline constexpr size_t kLargestPage = 256 * kMiB;
+// A page is held whole, so one over a limit is a bad record. The limit is lower for a page that is
+// unpacked from few bytes, so that a small file cannot claim much memory.
+struct PageLimit {
+  static constexpr size_t kLowest = 4 * kMiB;
+  static constexpr size_t kHighest = 32 * kMiB;
+  static constexpr size_t kExpansion = 200;
+
+  static PageLimit unpacked_from(uint64_t size) {
+    return {std::clamp(size * kExpansion, kLowest, kHighest)};
+  }
+  std::string fault() const;
+
+  size_t bytes = kHighest;
+};
 
 // A page as it is stored, or a bad record.
 struct StoredPage {

@@ -41,6 +41,9 @@ class PageReader : public PieceReader {
   PageReader(std::unique_ptr<ByteStream> stored, const PageOrigin& origin)
       : origin_(origin), input_(decompress(std::move(stored), origin.input.path)) {
     const std::string& path = origin.input.path;
+    if (is_compressed(path) && !origin.input.is_pipe) {
+      limit_ = PageLimit::unpacked_from(origin.input.size);
+    }
     is_asset_ = !origin.input.trail.empty() && is_page_asset(path);
     if (is_web_archive(path) || (!is_asset_ && WarcReader::starts_record(head()))) {
       archive_.emplace(input_);
@@ -74,8 +77,12 @@ class PageReader : public PieceReader {
       origin_.counters.skipped.add();
       return;
     }
-    const size_t size = input_.append_to(bytes, kLargestPage);
-    pages.push_back({.size = size, .fault = input_.damage()});
+    if (origin_.input.size > limit_.bytes) {
+      pages.push_back({.fault = limit_.fault()});
+      return;
+    }
+    const size_t size = input_.append_to(bytes, limit_.bytes);
+    pages.push_back({.size = size, .fault = head().empty() ? input_.damage() : limit_.fault()});
   }
 
   // False if the file has ended.
@@ -89,7 +96,9 @@ class PageReader : public PieceReader {
       if (record->fault.empty()) {
         const std::string type = ascii::lowered(header_field(record->header, "warc-type"));
         kind = kind_of_page(type, record->header, archive.peek_block());
-        archive.read_block(*record, bytes, kind ? kLargestPage : 0);
+        const bool fits = archive.block_size() <= limit_.bytes;
+        archive.read_block(*record, kind && fits ? &bytes : nullptr);
+        if (kind && !fits && record->fault.empty()) record->fault = limit_.fault();
         if (!kind && record->fault.empty() && is_capture(type)) origin_.counters.skipped.add();
       }
       if (!kind && record->fault.empty()) continue;
@@ -101,6 +110,7 @@ class PageReader : public PieceReader {
   }
 
   PageOrigin origin_;
+  PageLimit limit_;
   bool is_asset_;
   std::mutex mutex_;
   Lookahead input_;

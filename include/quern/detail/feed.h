@@ -63,7 +63,6 @@ struct Carry {
 struct PageCounters {
   Counter read;
   Counter skipped;
-  Counter shortened;
 };
 
 struct TextSource {
