@@ -122,8 +122,9 @@ class Pairs {
   // `round(latest, earlier)` gets the pairs of the last round, at first these, and those of all
   // rounds before it, each as Groups with one combined value to a key; use `look_up` on `earlier`.
   // The result is the pairs of all rounds, combined.
-  template <detail::Commutative Combine, typename Function>
+  template <typename Combine, typename Function>
   Pairs accumulate(Combine combine, const Until& until, Function round) const {
+    static_assert(detail::kIsCommutative<Combine>, "rounds are combined in any order");
     return Pairs(flow_.accumulated(
         std::make_shared<detail::TypedCombiner<V, Combine>>(std::move(combine)), until,
         [&](const Flow& latest, const Flow& earlier) {

@@ -62,7 +62,8 @@ Str decode_body(Str header, Str body, size_t limit, std::string& storage) {
       const size_t last = list.rfind(',') + 1;
       const std::string coding = ascii::lowered(ascii::trimmed(list.substr(last)));
       list = list.substr(0, last > 0 ? last - 1 : 0);
-      auto decoded = coding == "chunked" ? join_chunks(body) : decompress_body(body, coding, limit + 1);
+      auto decoded =
+          coding == "chunked" ? join_chunks(body) : decompress_body(body, coding, limit + 1);
       if (decoded) body = storage = std::move(*decoded);
       if (body.size() > limit) return body;
     }

@@ -18,9 +18,9 @@ Str header_field(Str header, Str name);
 // Whether a Content-Type, its parameters aside, is `type`.
 bool is_media_type(Str content_type, Str type);
 
-// Undoes chunking and compression, as far as the body is sound. Stops once it is over `limit` bytes.
-// Crawlers often store a body decoded and keep the header, so one that is not coded as the header
-// says is taken as it is. The result lies in `body` or in `storage`.
+// Undoes chunking and compression, as far as the body is sound. Stops once it is over `limit`
+// bytes. Crawlers often store a body decoded and keep the header, so one that is not coded as the
+// header says is taken as it is. The result lies in `body` or in `storage`.
 Str decode_body(Str header, Str body, size_t limit, std::string& storage);
 
 }  // namespace quern

@@ -107,9 +107,10 @@ class OpenPage final : public Page, detail::TextOrigin {
 }  // namespace
 
 std::string PageLimit::fault() const {
-  const std::string limit = bytes == kHighest ? fmt::format("{} MiB", kHighest / kMiB)
-                                              : fmt::format("{} MiB and {} times its compressed size",
-                                                            kLowest / kMiB, kExpansion);
+  const std::string limit =
+      bytes == kHighest
+          ? fmt::format("{} MiB", kHighest / kMiB)
+          : fmt::format("{} MiB and {} times its compressed size", kLowest / kMiB, kExpansion);
   return fmt::format("the page is over {}; leave it out, or split it", limit);
 }
 
