@@ -45,6 +45,8 @@ test-hadoop: ## run every job on a temporary Hadoop cluster
 
 test-full: test test-hadoop ## also run the slow checks: large inputs, and the cluster's own
 	tests/large_inputs.sh $(BUILD)
+	tests/large_crawl.sh $(BUILD)
+	bench/run --quern-build $(BUILD) --page-agreement
 	tests/cluster/lifecycle.sh $(BUILD)
 	tests/cluster/several_hosts.sh $(BUILD)
 

@@ -23,6 +23,10 @@ def main() -> None:
     if options.on_hadoop:
         print(hadoop.race(options.quern_build / "quern", options.data.resolve()))
         return
+    if options.page_agreement:
+        from bench import page_agreement  # only this needs the parsers in this process
+
+        sys.exit(page_agreement.check(options.quern_build / "quern", options.data.resolve()))
     results = [_run(case, options) for case in CASES if not options.only or case.name in options.only]
 
     print(table.summary(results))
@@ -60,6 +64,7 @@ def _parse_options() -> argparse.Namespace:
     one_side.add_argument("--quern-only", action="store_true", help="time quern alone, for tuning")
     one_side.add_argument("--peers-only", action="store_true", help="time and compare the peers alone")
     one_side.add_argument("--on-hadoop", action="store_true", help="time quern and Java on a cluster instead")
+    one_side.add_argument("--page-agreement", action="store_true", help="check pages against Lexbor instead")
     return parser.parse_args()
 
 

@@ -4,6 +4,7 @@ import gzip
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 _DICTIONARY = "usr/share/dictd/*.dict.dz"
@@ -41,12 +42,19 @@ def write_text(target: Path, *, packages: Mapping[str, str]) -> None:
                     file.write(_cleaned(content))
 
 
-def _package_files(package: str, pattern: str) -> Iterator[bytes]:
+@contextmanager
+def unpacked(package: str) -> Iterator[Path]:
+    """Download a package, and yield a temporary folder that holds its files."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         subprocess.run(["apt-get", "download", "-qq", package], cwd=folder, check=True)
         (archive,) = folder.glob("*.deb")
         subprocess.run(["dpkg-deb", "-x", archive, folder], check=True)
+        yield folder
+
+
+def _package_files(package: str, pattern: str) -> Iterator[bytes]:
+    with unpacked(package) as folder:
         for path in sorted(folder.glob(pattern)):
             is_fortune_index = path.suffix == ".dat"
             if path.is_file() and not path.is_symlink() and not is_fortune_index:

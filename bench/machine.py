@@ -20,6 +20,8 @@ def peer_versions() -> str:
         "ClickHouse": f"{metadata.version('chdb-core')} (chdb {metadata.version('chdb')})",
         "DuckDB": metadata.version("duckdb"),
         "Polars": metadata.version("polars"),
+        "Resiliparse": metadata.version("resiliparse"),
+        "selectolax": metadata.version("selectolax"),
         "ripgrep": _version_of("rg"),
         "GNU coreutils": _version_of("sort"),
         "Python": platform.python_version(),

@@ -77,10 +77,9 @@ def _check_run(contender: Contender, source: Path, scratch: Path) -> Timing:
 
 def _compare(timings: Sequence[Timing]) -> None:
     """Hold every output against that of the first exact contender."""
-    reference = min(timings, key=lambda timing: timing.contender.tolerance)
-    for timing in timings:
-        if timing is not reference:
-            timing.differing_share = differing_share(reference.output, timing.output)
+    results = sorted((t for t in timings if t.contender.has_result), key=lambda t: t.contender.tolerance)
+    for timing in results[1:]:
+        timing.differing_share = differing_share(results[0].output, timing.output)
     # Left in place, they would be written to disk during the timed rounds.
     for timing in timings:
         timing.output.path.unlink()

@@ -20,6 +20,8 @@ class Contender:
     as_quern_rows: Callable[[Rows], Rows] = iter
     # The share of rows that may differ, where the fastest form bends the word rule.
     tolerance: float = 0
+    # False for a peer that is timed on the first step of the job alone, and so has no result.
+    has_result: bool = True
 
 
 @dataclass(frozen=True)

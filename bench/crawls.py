@@ -1,0 +1,25 @@
+"""The crawl benchmarks. The peers only extract text or links; `page_agreement` checks the results."""
+
+import sys
+
+from bench.crawl_inputs import JAVA_ARCHIVE, JAVA_PAGES, RUST_PAGES
+from bench.model import Case, Contender, Program
+
+
+def _extractor(name: str, part: str) -> Contender:
+    command = [sys.executable, "-m", "bench.peers.extractors", name, part]
+    return Contender(name, lambda source: [*command, str(source)], has_result=False)
+
+
+_TEXT = [_extractor(name, "text") for name in ("Resiliparse", "selectolax")]
+_LINKS = [_extractor(name, "links") for name in ("Resiliparse", "selectolax")]
+_WORDCOUNT = [Program("quern", "quern", ["wordcount", "-q", "--html"])]
+_OUTLINKS = [Program("quern", "quern", ["outlinks", "-q"])]
+
+CASES = [
+    Case("wordcount-html", JAVA_PAGES, _WORDCOUNT, _TEXT, target=3),
+    Case("wordcount-html-rust", RUST_PAGES, _WORDCOUNT, _TEXT, target=3),
+    Case("outlinks", JAVA_PAGES, _OUTLINKS, _LINKS, target=3),
+    Case("outlinks-rust", RUST_PAGES, _OUTLINKS, _LINKS, target=3),
+    Case("wordcount-warc", JAVA_ARCHIVE, _WORDCOUNT, [], target=None),
+]
