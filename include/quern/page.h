@@ -26,7 +26,7 @@ class Page {
 
   // The host of each http, https or ftp link, in page order, with repeats. A relative link has one
   // only if the page has a URL or a `base`.
-  virtual std::span<const std::string> link_hosts() const = 0;
+  virtual std::span<const Str> link_hosts() const = 0;
 
  protected:
   ~Page() = default;

@@ -3,8 +3,6 @@
 #include <quern/detail/bytes.h>
 #include <quern/html.h>
 
-#include "formats/url.h"
-
 namespace quern {
 namespace {
 
@@ -38,23 +36,23 @@ void append_page_text(Str html, ByteLog& text) {
   }
 }
 
-std::vector<std::string> page_link_hosts(Str html, Str url) {
+std::vector<Str> page_link_hosts(Str html, Str url, UrlResolver& urls) {
   // A saved page came from the web, so //host/ has a host even where the page's own is not known.
-  Site base = resolve_url(url, {}).value_or(Site{});
+  Site base = urls.resolve(url).value_or(Site{});
   if (base.host.empty()) base.scheme = Site::Scheme::http;
 
-  std::vector<std::string> hosts;
+  std::vector<Str> hosts;
   const auto add_link = [&](HtmlTokenizer& tag) {
     const auto href = tag.name() == "a" ? tag.attribute("href") : std::nullopt;
-    auto site = href ? resolve_url(*href, base) : std::nullopt;
-    if (site && !site->host.empty()) hosts.push_back(std::move(site->host));
+    const auto site = href ? urls.resolve(*href, base) : std::nullopt;
+    if (site && !site->host.empty()) hosts.push_back(site->host);
     return true;
   };
   bool has_base = false;
   for_each_start_tag(html, [&](HtmlTokenizer& tag) {
     const auto href = tag.name() == "base" ? tag.attribute("href") : std::nullopt;
     if (!href) return add_link(tag);
-    base = resolve_url(*href, base).value_or(base);
+    base = urls.resolve(*href, base).value_or(base);
     has_base = true;
     return false;
   });

@@ -2,10 +2,10 @@
 
 #include <quern/types.h>
 
-#include <string>
 #include <vector>
 
 #include "base/buffer.h"
+#include "formats/url.h"
 
 // What a reader sees of a page in UTF-8. See <quern/page.h> for the rules.
 
@@ -13,7 +13,7 @@ namespace quern {
 
 void append_page_text(Str html, ByteLog& text);
 
-// `url` is the page's own, or empty if that is not known.
-std::vector<std::string> page_link_hosts(Str html, Str url);
+// `url` is the page's own, or empty if that is not known. The hosts live as long as `urls`.
+std::vector<Str> page_link_hosts(Str html, Str url, UrlResolver& urls);
 
 }  // namespace quern

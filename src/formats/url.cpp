@@ -60,7 +60,7 @@ std::optional<std::string> host_of_authority(Str rest) {
 
 }  // namespace
 
-std::optional<Site> resolve_url(Str url, const Site& base) {
+std::optional<Site> UrlResolver::resolve(Str url, const Site& base) {
   std::string storage;
   url = cleaned(url, storage);
   const Scheme scheme = take_scheme(url).value_or(base.scheme);
@@ -69,13 +69,14 @@ std::optional<Site> resolve_url(Str url, const Site& base) {
   if (scheme == base.scheme && !has_two_slashes) return base;
   auto host = host_of_authority(url);
   if (!host) return std::nullopt;
-  return Site{scheme, std::move(*host)};
+  return Site{scheme, hosts_.emplace_front(std::move(*host))};
 }
 
 std::optional<std::string> host_of_url(Str url, Str base) {
-  auto site = resolve_url(url, resolve_url(base, {}).value_or(Site{}));
+  UrlResolver urls;
+  const auto site = urls.resolve(url, urls.resolve(base).value_or(Site{}));
   if (!site || site->host.empty()) return std::nullopt;
-  return std::move(site->host);
+  return std::string(site->host);
 }
 
 // A port is allowed, since wget names a folder host:port.

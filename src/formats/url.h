@@ -2,6 +2,7 @@
 
 #include <quern/types.h>
 
+#include <forward_list>
 #include <optional>
 #include <string>
 
@@ -12,10 +13,17 @@ struct Site {
   enum class Scheme : uint8_t { other, http, https, ftp };
 
   Scheme scheme = Scheme::other;
-  std::string host;  // without a final dot; empty for another scheme, or if it is not known
+  Str host;  // without a final dot; empty for another scheme, or if it is not known
 };
 
-// Nothing if the URL standard rejects the URL. One with another scheme is not checked.
-std::optional<Site> resolve_url(Str url, const Site& base);
+// Owns the hosts of the sites that it returns. A relative URL shares that of its base.
+class UrlResolver {
+ public:
+  // Nothing if the URL standard rejects the URL. One with another scheme is not checked.
+  std::optional<Site> resolve(Str url, const Site& base = {});
+
+ private:
+  std::forward_list<std::string> hosts_;
+};
 
 }  // namespace quern

@@ -64,8 +64,8 @@ class OpenPage final : public Page, detail::TextOrigin {
     return {{text_->data(), text_->size()}, origin};
   }
 
-  std::span<const std::string> link_hosts() const override {
-    if (!link_hosts_) link_hosts_ = page_link_hosts(html(), url());
+  std::span<const Str> link_hosts() const override {
+    if (!link_hosts_) link_hosts_ = page_link_hosts(html(), url(), urls_);
     return *link_hosts_;
   }
 
@@ -101,7 +101,8 @@ class OpenPage final : public Page, detail::TextOrigin {
   mutable std::optional<Str> in_utf8_;
   mutable std::optional<std::string> host_;
   mutable std::optional<ByteLog> text_;
-  mutable std::optional<std::vector<std::string>> link_hosts_;
+  mutable UrlResolver urls_;
+  mutable std::optional<std::vector<Str>> link_hosts_;
 };
 
 }  // namespace
