@@ -5,6 +5,9 @@ set -uo pipefail
 
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/../cluster/harness.sh" "$@"
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/crawls.sh"
+demo_crawl=$(realpath "$(dirname "$0")/../../examples/crawl")
 build=$(dirname "$quern")
 troubled=$build/tests/troubled_job
 export QUERN_CLUSTER_DIR=$work/cluster
@@ -163,6 +166,7 @@ users_hadoop() {
 make_text
 make_words
 make_tables
+make_crawl "$demo_crawl"
 require "the cluster starts" "$quern" cluster start --workers 2
 for job in linecount charcount wordcount bigrams 'grep Schön' lineindex index sort merge; do
   read -r -a words <<<"$job"
@@ -170,6 +174,7 @@ for job in linecount charcount wordcount bigrams 'grep Schön' lineindex index s
 done
 check "ratings gives the local bytes" same_bytes "$quern" ratings ratings
 check "clickrate gives the local bytes" same_bytes "$quern" clickrate logs/impressions logs/clicks
+check_crawls
 check "a database has the local rows" database
 check "hadoop jar build.jar ClickRate" click_rate_jar
 check "the example gives the local bytes" same_bytes "$build/examples/word_count" text
