@@ -3,6 +3,8 @@
 #include <arpa/inet.h>
 #include <fmt/format.h>
 #include <unicode/idna.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
 
 #include <memory>
 
@@ -84,6 +86,28 @@ std::string percent_decoded(Str text) {
   return bytes;
 }
 
+// Since Unicode 16, UTS 46 maps nearly every character by NFKC_Casefold. Older versions of ICU
+// refuse some of those, and turn a capital sharp s into ss.
+std::string with_current_mappings(const std::string& domain) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* const folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
+  if (U_FAILURE(status) != 0) fail("cannot load ICU's case folding: {}", u_errorName(status));
+  const icu::UnicodeString source = icu::UnicodeString::fromUTF8(domain);
+  icu::UnicodeString mapped;
+  for (int32_t i = 0; i < source.length(); i = source.moveIndex32(i, 1)) {
+    const UChar32 c = source.char32At(i);
+    const icu::UnicodeString original(c == U'ẞ' ? UChar32{U'ß'} : c);
+    const icu::UnicodeString folded = folding->normalize(original, status);
+    const bool is_exception = std::u32string_view(U"ẞßς\u200C\u200D").find(c) != Str::npos ||
+                              u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) != 0 ||
+                              u_isdefined(c) == 0 || ublock_getCode(c) == UBLOCK_TAGS ||
+                              folded.indexOf(u'.') >= 0;
+    mapped += is_exception ? original : folded;
+  }
+  std::string result;
+  return mapped.toUTF8String(result);
+}
+
 // UTS 46, with the URL standard's settings. Empty if it fails.
 std::string international_to_ascii(const std::string& domain) {
   static const std::unique_ptr<const icu::IDNA> idna = [] {
@@ -120,9 +144,8 @@ std::optional<std::string> parse_host(Str text) {
   }
   std::string domain = text.find('%') == Str::npos ? std::string(text) : percent_decoded(text);
   for (char& c : domain) c = ascii::lower(c);
-  if (std::ranges::any_of(domain, [](uint8_t c) { return c >= 0x80; }) ||
-      domain.find("xn--") != Str::npos) {
-    domain = international_to_ascii(domain);
+  if (std::ranges::any_of(domain, [](uint8_t c) { return c >= 0x80; })) {
+    domain = international_to_ascii(with_current_mappings(domain));
   }
   if (domain.empty() || std::ranges::any_of(domain, [](uint8_t c) { return kIsForbidden[c]; })) {
     return std::nullopt;

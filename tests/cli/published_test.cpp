@@ -1,6 +1,6 @@
 // Results that others have published.
 
-#include "cli/command.h"
+#include "support/public_data.h"
 
 namespace quern::test {
 namespace {
@@ -8,11 +8,8 @@ namespace {
 using Published = Command;
 
 // From the MapReduce assignment of UT Austin's CS 315.
-TEST_F(Published, DeclarationOfIndependence) {
-  if (shell(R"(cp "$QUERN_TEST_DATA/decind.txt" .)").status != 0) {
-    ASSERT_EQ(std::getenv("QUERN_REQUIRE_TEST_DATA"), nullptr) << "decind.txt is missing";
-    GTEST_SKIP() << "no decind.txt in $QUERN_TEST_DATA";
-  }
+TEST_F(PublicData, DeclarationOfIndependence) {
+  output_of("cp data/decind.txt .");
   using ::testing::HasSubstr;
   EXPECT_THAT(output_of("quern charcount --format sexp decind.txt"),
               ::testing::StartsWith("((a 484) (b 95) (c 187) "));

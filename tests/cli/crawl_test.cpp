@@ -1,0 +1,159 @@
+// How crawls are found, named, unpacked and refused.
+
+#include "support/public_data.h"
+#include "support/warc.h"
+
+namespace quern::test {
+namespace {
+
+using std::string;
+using ::testing::HasSubstr;
+using Crawl = Command;
+
+string link_to(const string& host) { return "<a href=//" + host + "></a>"; }
+
+TEST_F(Crawl, FiltersAreSubcommandsAndPrograms) {
+  write_file("page",
+             "<p>The cat, the <b>H</b>at. <a href=//b.org>Go</a><a href=x><a href=//a.org>" +
+                 link_to("b.org"));
+  for (const string prefix : {"", "quern "}) {
+    EXPECT_EQ(output_of(prefix + "htmltowords <page 2>&1"), "the\ncat\nthe\nhat\n");
+    EXPECT_EQ(output_of("cat page | " + prefix + "htmltohosts 2>&1"), "b.org\na.org\nb.org\n");
+    EXPECT_EQ(output_of(prefix + "htmltowords"), "");
+  }
+}
+
+TEST_F(Crawl, AFileIsNamedByItsHost) {
+  for (const char* path :
+       {"www/WWW.ND.edu", "www/a.org.html", "www/v1.2/b.org:8080/c.com/index.htm",
+        "www/bücher.de/x", "www/notes.htm", "www/z.net.html", "d.org/e.org/x"}) {
+    write_file(path, "<p>");
+  }
+  EXPECT_EQ(output_of("gzip www/z.net.html && quern outlinks www"),
+            "a.org\t\nb.org\t\nnotes\t\nwww.nd.edu\t\nxn--bcher-kva.de\t\nz.net\t\n");
+  EXPECT_EQ(output_of("cd d.org && quern outlinks ."), "d.org\t\n");
+  EXPECT_EQ(output_of("quern outlinks d.org/e.org/"), "e.org\t\n");
+}
+
+TEST_F(Crawl, WhatIsNotAPageIsSkippedAndCounted) {
+  for (const string name : {"app.js?v=2", "a.CSS", "a.json", "feed.xml", "robots.txt"}) {
+    write_file("a.org/" + name, "code");
+  }
+  write_file("a.org/logo", "\x89PNG\r\n\x1A\n picture");
+  write_file("a.org/index.php?as=a.js", "page");
+  const Outcome outcome = shell("quern wordcount --html a.org");
+  EXPECT_EQ(outcome.out, "page\t1\n");
+  EXPECT_THAT(outcome.err, HasSubstr("skipped, not pages: 6"));
+}
+
+TEST_F(Crawl, DegreesTellsItsRoundsAndNeedsACrawledStart) {
+  write_file("www/a.org", link_to("b.org") + link_to("c.org"));
+  write_file("www/b.org", link_to("a.org") + link_to("c.org") + link_to("d.org"));
+  write_file("www/alone.org", "<p>");
+  const Outcome outcome = shell("quern degrees --from https://A.org/ www");
+  EXPECT_EQ(outcome.out, "1\tb.org\n1\tc.org\n2\td.org\n");
+  EXPECT_THAT(outcome.err, HasSubstr("rounds: 3\n  new in each round: 2 1 0\n"));
+  EXPECT_EQ(output_of("quern degrees --from alone.org www"), "");
+  expect_failure("quern degrees --from d.org www", 1, "the crawl has no page of d.org");
+  expect_failure("quern degrees www", 2, "--from");
+}
+
+TEST_F(Crawl, BodiesAreDecodedAsTheirHeadersSay) {
+  const auto coded = [](const string& body, const string& field) {
+    return warc_response("http://a.org/", body, "Content-Type: text/html\r\n" + field);
+  };
+  const string gzip = output_of("printf '<p>word' | gzip");
+  const string raw_deflate = gzip.substr(10, gzip.size() - 18);
+  const string stored_brotli = string("\x60\0\x10", 3) + "<p>word\x03";
+  write_file(
+      "a.warc",
+      coded("5;x=y\r\n<p>wo\r\n2\r\nrd\r\n0\r\n\r\n", "Transfer-Encoding: chunked") +
+          coded("a\r\n" + gzip.substr(0, 10) + "\r\nff\r\n" + gzip.substr(10),
+                "transfer-encoding: Chunked\r\ncontent-encoding: gzip") +
+          coded(raw_deflate, "Content-Encoding: deflate") +
+          coded("\x78\x9C" + raw_deflate, "Content-Encoding: deflate") +
+          coded(stored_brotli, "Content-Encoding: br") +
+          coded(output_of("printf '<p>word' | zstd"), "Content-Encoding: zstd") +
+          coded("<p>word", "Transfer-Encoding: chunked\r\nContent-Encoding: gzip") +
+          warc_response("http://a.org/", "\xE8\xE8\xE8", "Content-Type: text/html;charset=latin2") +
+          warc_response("http://a.org/", "<p>code", "Content-Type: text/javascript") +
+          warc_record("request", "http://a.org/", "text/html", "<p>request"));
+  EXPECT_EQ(output_of("quern wordcount a.warc"), "word\t7\nččč\t1\n");
+}
+
+TEST_F(Crawl, ACutOffArchiveIsNamedByFileAndOffset) {
+  const string first = warc_response("http://a.org/", "<p>");
+  const string second = warc_response("http://b.org/", "<p>" + string(500, 'x'));
+  const string place =
+      "cut.warc: offset " + std::to_string(first.size()) + ": the record is cut off";
+  for (const size_t kept : {size_t{3}, size_t{40}, second.size() - 5}) {
+    write_file("cut.warc", first + second.substr(0, kept));
+    expect_failure("quern outlinks cut.warc", 1, place);
+    const Outcome outcome = shell("quern outlinks cut.warc --bad-records skip");
+    EXPECT_EQ(outcome.out, "a.org\t\n");
+    EXPECT_THAT(outcome.err, HasSubstr("bad records skipped: 1"));
+  }
+  write_file("first", first);
+  write_file("second", second);
+  expect_failure("gzip -c first second | head -c -30 >cut.warc.gz && quern outlinks cut.warc.gz", 1,
+                 "cut.warc.gz: offset " + std::to_string(first.size()) +
+                     " after decompression: the gzip data is cut short");
+}
+
+TEST_F(Crawl, ReadingGoesOnAfterABadRecord) {
+  write_file("a.warc", "junk at the start\n" + warc_response("http://a.org/", "<p>") +
+                           "WARC/1.0\r\nContent-Length: many\r\n\r\n" +
+                           warc_response("http://b.org/", "<p>"));
+  expect_failure("quern outlinks a.warc", 1, "a.warc: offset 0: no WARC record starts here");
+  EXPECT_EQ(output_of("quern outlinks a.warc --bad-records skip"), "a.org\t\nb.org\t\n");
+}
+
+TEST_F(Crawl, APageOverTheLimitIsABadRecord) {
+  expect_failure("truncate -s 1T huge && echo '<p>' 1<>huge && quern outlinks huge", 1,
+                 "huge: the page is over 32 MiB");
+  expect_failure("yes '<p>' | htmltowords", 1, "standard input: the page is over 32 MiB");
+  write_file("large.warc", warc_response("http://a.org/", string(33 << 20, 'x')));
+  expect_failure("quern outlinks large.warc", 1, "offset 0: the page is over 32 MiB");
+
+  const string message = "the page is over 4 MiB and 200 times its compressed size";
+  output_of("head -c 300M /dev/zero | tr '\\0' '<' | zstd >bomb.zst");
+  expect_failure("quern outlinks bomb.zst", 1, message);
+  write_file("bomb.warc",
+             warc_response("http://a.org/", read_file("bomb.zst"), "Content-Encoding: zstd") +
+                 warc_response("http://b.org/", "<p>"));
+  expect_failure("quern outlinks bomb.warc", 1, "bomb.warc: offset 0: " + message);
+  EXPECT_EQ(output_of("quern outlinks bomb.warc --bad-records skip"), "b.org\t\n");
+}
+
+TEST_F(PublicData, EveryWebArchiveGivesItsPages) {
+  const std::map<string, string> words_and_hosts{
+      {"warcio/example-bad-non-chunked.warc.gz", "illustrative\texample.com\n"},
+      {"warcio/example-iana.org-chunked.warc", "coordination\twww.iana.org\n"},
+      {"warcio/example-resource.warc.gz", "illustrative\texample.com\n"},
+      {"warcio/example-space-in-target-uri.warc.gz", ""},
+      {"warcio/example-wget-bad-target-uri.warc.gz", "illustrative\texample.com\n"},
+      {"warcio/example.warc", "illustrative\texample.com\n"},
+      {"warcio/example.warc.gz", "illustrative\texample.com\n"},
+      {"warcio/post-test.warc.gz", ""},
+      {"whirlwind/whirlwind.warc", "población\tan.wikipedia.org\n"},
+      {"whirlwind/whirlwind.warc.gz", "población\tan.wikipedia.org\n"},
+      {"whirlwind/whirlwind.warc.wat.gz", ""},
+      {"whirlwind/whirlwind.warc.wet", "población\tan.wikipedia.org\n"},
+      {"whirlwind/whirlwind.warc.wet.gz", "población\tan.wikipedia.org\n"}};
+  for (const auto& [name, row] : words_and_hosts) {
+    const Outcome outcome = shell("quern index --html data/warc/" + name);
+    EXPECT_EQ(outcome.status, 0) << name << outcome.err;
+    EXPECT_EQ(outcome.out.empty(), row.empty()) << name;
+    EXPECT_THAT(outcome.out, HasSubstr(row)) << name;
+    EXPECT_EQ(outcome.err.find("  pages: 1\n") == string::npos, row.empty()) << name;
+  }
+  EXPECT_EQ(output_of("quern outlinks data/warc/warcio/example.warc.gz"),
+            "example.com\twww.iana.org\n");
+  expect_failure("quern outlinks data/warc/warcio/example-trunc.warc", 1,
+                 "example-trunc.warc: offset 1197: the record does not end where");
+  EXPECT_EQ(output_of("ls data/warc/*/*.warc* | wc -l"),
+            std::to_string(words_and_hosts.size() + 1) + '\n');
+}
+
+}  // namespace
+}  // namespace quern::test
