@@ -19,15 +19,14 @@ def _resiliparse(part: str) -> Callable[[bytes], int]:
     from resiliparse.parse.html import HTMLTree
 
     def text(html: bytes) -> int:
-        document = HTMLTree.parse_from_bytes(html).document
-        for tag in ("script", "style"):
-            for hidden in list(document.get_elements_by_tag_name(tag)):
-                hidden.decompose()
-        return len(document.last_element_child.text)
+        tree = HTMLTree.parse_from_bytes(html)
+        for hidden in tree.body.query_selector_all("script, style"):
+            hidden.decompose()
+        return len(tree.body.text)
 
     def links(html: bytes) -> int:
-        anchors = HTMLTree.parse_from_bytes(html).document.get_elements_by_tag_name("a")
-        return len([anchor.getattr("href") for anchor in anchors])
+        tree = HTMLTree.parse_from_bytes(html)
+        return len([anchor.getattr("href") for anchor in tree.document.get_elements_by_tag_name("a")])
 
     return text if part == "text" else links
 
