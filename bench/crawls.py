@@ -5,9 +5,12 @@ import sys
 from bench.crawl_inputs import JAVA_ARCHIVE, JAVA_PAGES, RUST_PAGES
 from bench.model import Case, Contender, Program
 
+# Otherwise malloc hands each tree's memory back to the kernel, and the next page faults it in again.
+_KEEP_FREED_MEMORY = "GLIBC_TUNABLES=glibc.malloc.trim_threshold=1073741824:glibc.malloc.mmap_threshold=33554432"
+
 
 def _extractor(name: str, part: str) -> Contender:
-    command = [sys.executable, "-m", "bench.peers.extractors", name, part]
+    command = ["env", _KEEP_FREED_MEMORY, sys.executable, "-m", "bench.peers.extractors", name, part]
     return Contender(name, lambda source: [*command, str(source)], has_result=False)
 
 
