@@ -10,9 +10,12 @@ target_compile_definitions(quern_tests PRIVATE QUERN_BUILD_DIR="${PROJECT_BINARY
                                                QUERN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Test code is compiled often and spends its time in the library.
 target_compile_options(quern_tests PRIVATE -O0)
-add_dependencies(quern_tests quern word_count make_ad_logs)
+add_dependencies(quern_tests quern faulty_quern word_count make_ad_logs)
 
-gtest_discover_tests(quern_tests PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+gtest_discover_tests(quern_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
 
 add_executable(troubled_job hadoop/troubled_job.cpp)
 target_link_libraries(troubled_job PRIVATE quern::quern)
+
+add_executable(faulty_quern faults/faulty_calls.cpp)
+target_link_libraries(faulty_quern PRIVATE quern_cli)

@@ -22,7 +22,7 @@ std::vector<Parameter> learn_parameters(const JobFunction& function) {
   Job job(rehearsal);
   try {
     function(job);
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+  } catch (...) {  // NOLINT(bugprone-empty-catch)
     // It may well object to an argument that is still empty. A real fault comes up again.
   }
   return rehearsal.parameters();

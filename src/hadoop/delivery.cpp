@@ -35,6 +35,7 @@ class InPlace : public Delivery {
  public:
   InPlace(Driver& driver, const Settings& settings, const std::string& run_id)
       : shim_(driver.channel()), destination_(settings.output), overwrite_(settings.overwrite) {
+    shim_.ask({"recover", destination_});
     check_destination();
     draft_ = driver.make_scratch(fmt::format("{}/../.{}", destination_, run_id));
   }
@@ -47,7 +48,7 @@ class InPlace : public Delivery {
       RemoteWriter(shim_, folder + '/' + part_name(part)).close();
     }
     if (check_destination()) {
-      shim_.ask({"replace", folder, destination_, draft_ + ".replaced"});
+      shim_.ask({"replace", folder, destination_});
     } else {
       shim_.ask({"rename", folder, destination_});
     }

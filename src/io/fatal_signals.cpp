@@ -1,5 +1,7 @@
 #include "io/fatal_signals.h"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <csignal>
 
@@ -7,9 +9,13 @@ namespace quern {
 namespace {
 
 std::atomic<OnFatalSignal*> latest{nullptr};
+std::atomic<int> pending_signal{0};
+std::atomic<int> deferring_threads{0};
+std::atomic<bool> dying{false};
+thread_local int deferrals_of_thread = 0;
 
 void replace_handlers(sighandler_t expected, sighandler_t replacement) {
-  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+  for (const int signal : {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ}) {
     struct sigaction current{};
     sigaction(signal, nullptr, &current);
     if (current.sa_handler == expected) std::signal(signal, replacement);
@@ -18,26 +24,49 @@ void replace_handlers(sighandler_t expected, sighandler_t replacement) {
 
 }  // namespace
 
-void OnFatalSignal::set(void (*clean_up)()) {
-  clean_up_ = clean_up;
+void OnFatalSignal::set(std::function<void()> clean_up) {
+  clean_up_ = std::move(clean_up);
   earlier_ = latest;
   latest = this;
   replace_handlers(SIG_DFL, handle);
 }
 
 OnFatalSignal::~OnFatalSignal() {
-  if (clean_up_ == nullptr) return;
+  if (!clean_up_) return;
+  const SignalsDeferred deferred;
   latest = earlier_;
   if (earlier_ == nullptr) replace_handlers(handle, SIG_DFL);
 }
 
 void OnFatalSignal::handle(int signal) {
-  for (const OnFatalSignal* each = latest.exchange(nullptr); each != nullptr;
-       each = each->earlier_) {
+  pending_signal = signal;
+  if (deferring_threads == 0) die();
+}
+
+void OnFatalSignal::die() {
+  if (dying.exchange(true)) return;
+  for (const OnFatalSignal* each = latest; each != nullptr; each = each->earlier_) {
     each->clean_up_();
   }
+  const int signal = pending_signal;
   std::signal(signal, SIG_DFL);
   raise(signal);
+}
+
+SignalsDeferred::SignalsDeferred() {
+  if (deferrals_of_thread++ > 0) return;
+  ++deferring_threads;
+  if (pending_signal == 0) return;
+  leave();
+  while (true) pause();
+}
+
+SignalsDeferred::~SignalsDeferred() {
+  if (--deferrals_of_thread == 0) leave();
+}
+
+void SignalsDeferred::leave() {
+  if (--deferring_threads == 0 && pending_signal != 0) OnFatalSignal::die();
 }
 
 }  // namespace quern

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
+
 namespace quern {
 
-// Runs a function if SIGHUP, SIGINT or SIGTERM ends the process while this object lives. The
-// function must be safe in a signal handler. A signal that the program ignores, or handles itself,
-// is left alone. Objects are made and destroyed by one thread, last made first destroyed.
+// Runs a function if SIGHUP, SIGINT, SIGPIPE, SIGTERM or SIGXFSZ ends the process while this object
+// lives. The function must be safe in a signal handler. A signal that the program ignores, or
+// handles itself, is left alone. Objects are made and destroyed by one thread, last made first
+// destroyed.
 class OnFatalSignal {
  public:
   OnFatalSignal() = default;
@@ -12,13 +15,28 @@ class OnFatalSignal {
   ~OnFatalSignal();
 
   // At most once.
-  void set(void (*clean_up)());
+  void set(std::function<void()> clean_up);
 
  private:
-  static void handle(int signal);
+  friend class SignalsDeferred;
 
-  void (*clean_up_)() = nullptr;
+  static void handle(int signal);
+  static void die();
+
+  std::function<void()> clean_up_;
   OnFatalSignal* earlier_ = nullptr;
+};
+
+// Keeps those functions from running, on any thread, while it lives: a signal takes effect
+// afterwards. If they have begun, the constructor waits for the process to end.
+class SignalsDeferred {
+ public:
+  SignalsDeferred();
+  SignalsDeferred(const SignalsDeferred&) = delete;
+  ~SignalsDeferred();
+
+ private:
+  static void leave();
 };
 
 }  // namespace quern

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "io/fatal_signals.h"
 
 namespace quern {
 namespace {
@@ -47,16 +48,20 @@ File File::open(const std::string& path) {
 }
 
 File File::create(const std::string& path) {
+  const SignalsDeferred deferred;  // the folder may be about to be removed
   const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) fail_errno("cannot create {}", path);
   return {descriptor, path};
 }
 
 File File::temporary(const std::string& folder) {
-  std::string path = folder + "/quern-XXXXXX";
-  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  int descriptor = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  if (descriptor < 0 && errno == EOPNOTSUPP) {  // as on NFS
+    std::string path = folder + "/quern-XXXXXX";
+    descriptor = mkostemp(path.data(), O_CLOEXEC);
+    if (descriptor >= 0) unlink(path.c_str());
+  }
   if (descriptor < 0) fail_errno("cannot create a temporary file in {} (see --temp)", folder);
-  unlink(path.c_str());
   return {descriptor, fmt::format("a temporary file in {} (see --temp)", folder)};
 }
 
@@ -76,7 +81,7 @@ File& File::operator=(File&& other) noexcept {
 }
 
 File::~File() {
-  if (descriptor_ >= 0) close(descriptor_);
+  if (descriptor_ >= 0) ::close(descriptor_);
 }
 
 struct stat File::status() const {
@@ -109,6 +114,10 @@ void File::write_at(uint64_t offset, std::string_view bytes) const {
     return pwrite(descriptor_, bytes.data() + done, bytes.size() - done,
                   static_cast<off_t>(offset + done));
   });
+}
+
+void File::close() {
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail_errno("cannot write {}", name_);
 }
 
 void File::sync() {

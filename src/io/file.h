@@ -39,6 +39,8 @@ class File {
   void write(std::string_view bytes);
   void write_at(uint64_t offset, std::string_view bytes) const;
   void sync();
+  // Unlike the destructor, reports a write that the file system had put off.
+  void close();
 
  private:
   int descriptor_;

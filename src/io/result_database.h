@@ -1,15 +1,14 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
 #include "io/database.h"
-#include "io/fatal_signals.h"
+#include "io/draft.h"
 
 namespace quern {
 
-// A database that appears whole or not at all, as a ResultFolder does. A process has one at a time.
+// A database that appears whole or not at all.
 class ResultDatabase {
  public:
   // Refuses a destination that exists, unless `overwrite` is set and quern wrote it.
@@ -21,17 +20,7 @@ class ResultDatabase {
   void commit();
 
  private:
-  struct DraftFile {
-    std::string path;
-    ~DraftFile();
-  };
-
-  void check_destination() const;
-
-  std::filesystem::path destination_;
-  bool overwrite_;
-  DraftFile draft_;
-  OnFatalSignal remove_draft_;
+  Draft file_;
   std::optional<Database> database_;
 };
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
 
-#include "io/fatal_signals.h"
+#include "io/draft.h"
 #include "io/file.h"
 
 namespace quern {
@@ -19,29 +18,24 @@ inline constexpr size_t kMostParts = 100'000;
 void check_replaceable(const std::string& output, bool overwrite, bool is_folder,
                        const std::function<std::vector<std::string>()>& list);
 
-// A folder of part files that appears whole or not at all. It is built under a hidden name beside
-// its destination, and removed again unless committed, on a fatal signal too. A process has one at
-// a time.
+// A folder of part files that appears whole or not at all.
 class ResultFolder {
  public:
   // Refuses a destination that exists, unless `overwrite` is set and it holds only a result.
   ResultFolder(const std::string& destination, bool overwrite);
-  ResultFolder(const ResultFolder&) = delete;
-  ~ResultFolder();
 
   // The caller syncs each part once it is written.
   File create_part();
+
+  // For a caller that names its own files, and so must see to fatal signals itself.
+  const std::string& draft() const { return draft_.path(); }
 
   // Adds _SUCCESS and moves the folder into place in one step.
   void commit();
 
  private:
-  void check_destination() const;
-
-  std::filesystem::path destination_;
-  bool overwrite_;
-  std::string draft_;
-  OnFatalSignal remove_draft_;
+  Draft draft_;
+  size_t parts_ = 0;
 };
 
 }  // namespace quern

@@ -27,9 +27,9 @@ void Destination::write(size_t part, Str text) {
 void Destination::commit(size_t parts) {
   write(parts - 1, "");
   if (table_) table_->commit();
-  if (!folder_ || !file_) return;
-  file_->sync();
-  folder_->commit();
+  if (!file_) return;
+  folder_ ? file_->sync() : file_->close();
+  if (folder_) folder_->commit();
 }
 
 }  // namespace quern

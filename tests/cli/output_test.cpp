@@ -48,10 +48,44 @@ TEST_F(Output, AFailedRunKeepsTheEarlierResult) {
 }
 
 TEST_F(Output, ATerminatedRunLeavesNothing) {
-  EXPECT_EQ(
-      output_of("mkfifo pipe; quern sort pipe -o out & exec 3>pipe; kill $!; wait $!; echo $?"),
-      "143\n");
+  const Outcome outcome =
+      shell("mkfifo pipe; quern sort pipe -o out & exec 3>pipe; kill $!; wait $!");
+  EXPECT_EQ(outcome.status, 143);
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("nothing was written to out"));
   EXPECT_THAT(names_in("."), ElementsAre("pipe", "text"));
+}
+
+TEST_F(Output, ADraftIsPrivateAndOutlivesAnotherRun) {
+  EXPECT_EQ(
+      output_of("mkfifo pipe; quern sort pipe -o slow & exec 3>pipe; quern sort text -o quick 3>&-;"
+                "stat -c %a .quern-*; echo line >&3; exec 3>&-; wait $! && cat slow/*"),
+      "700\nline\n");
+}
+
+TEST_F(Output, OfTwoRunsWithOneOutputTheSlowerIsRefusedOrReplacesIt) {
+  const auto race = [](const std::string& options) {
+    return shell("rm -rf out pipe; mkfifo pipe; quern sort pipe -qo out " + options +
+                 " & exec 3>pipe;"
+                 "echo quick | quern sort - -qo out; echo slow >&3; exec 3>&-; wait $!; cat out/*");
+  };
+  const Outcome refused = race("");
+  EXPECT_EQ(refused.out, "quick\n");
+  EXPECT_THAT(refused.err, ::testing::HasSubstr("already exists"));
+  EXPECT_EQ(race("--overwrite").out, "slow\n");
+  EXPECT_THAT(names_in("."), ElementsAre("out", "pipe", "text"));
+}
+
+TEST_F(Output, ALoopOfLinksIsAnError) {
+  expect_failure("ln -s a b; ln -s b a; quern sort text -o a/out", 1, "levels of symbolic links");
+}
+
+TEST_F(Output, AClosedStandardStreamIsNotReused) {
+  EXPECT_EQ(
+      output_of(
+          R"(printf 'a\n\xFF\n' | quern wordcount - --bad-records skip -o out 2>&- && cat out/*)"),
+      "a\t1\n");
+  expect_failure("quern linecount text >&-", 1, "cannot write standard output");
+  expect_failure("quern linecount - <&-", 1, "cannot read standard input");
 }
 
 TEST_F(Output, AnEarlierResultInsideTheInputIsNotRead) {
@@ -70,6 +104,7 @@ TEST_F(Output, AClosedPipeIsQuiet) {
 
 TEST_F(Output, AFullDiskIsAnError) {
   expect_failure("quern sort text >/dev/full", 1, "cannot write standard output: No space left");
+  expect_failure("quern --version >/dev/full", 1, "cannot write standard output: No space left");
 }
 
 TEST_F(Output, TheSummaryGoesToStandardError) {

@@ -45,7 +45,9 @@ std::vector<std::string> names_in(const fs::path& folder) {
 Outcome shell(const std::string& script) {
   setenv("QUERN_TEST_SCRIPT", script.c_str(), 1);
   setenv("QUERN_TEST_PATH",
-         QUERN_BUILD_DIR ":" QUERN_BUILD_DIR "/examples:" QUERN_BUILD_DIR "/tools", 1);
+         QUERN_BUILD_DIR ":" QUERN_BUILD_DIR "/examples:" QUERN_BUILD_DIR "/tools:" QUERN_BUILD_DIR
+                         "/tests",
+         1);
   ::testing::internal::CaptureStdout();
   ::testing::internal::CaptureStderr();
   const int status = std::system(

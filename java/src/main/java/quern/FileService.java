@@ -66,7 +66,10 @@ final class FileService implements Closeable {
         rename(files, path, new Path(request.text(1)));
         break;
       case "replace":
-        replace(files, path, new Path(request.text(1)), new Path(request.text(2)));
+        replace(files, path, new Path(request.text(1)));
+        break;
+      case "recover":
+        recover(files, path);
         break;
       default:
         throw new IOException("build.jar is from another version of quern: " + request.verb());
@@ -82,15 +85,29 @@ final class FileService implements Closeable {
   }
 
   /** One request, so that the asking process cannot end between the two renames. */
-  private static void replace(FileSystem files, Path from, Path to, Path aside) throws IOException {
-    rename(files, to, aside);
+  private static void replace(FileSystem files, Path from, Path to) throws IOException {
+    rename(files, to, aside(to));
     try {
       rename(files, from, to);
-    } catch (IOException failure) {
-      rename(files, aside, to);
-      throw failure;
+    } finally {
+      recover(files, to);
     }
-    files.delete(aside, true);
+  }
+
+  /** Ends a replacement that has got as far as its first rename, if there is one. */
+  private static void recover(FileSystem files, Path result) throws IOException {
+    if (!files.exists(aside(result))) {
+      return;
+    }
+    if (files.exists(result)) {
+      files.delete(aside(result), true);
+    } else {
+      rename(files, aside(result), result);
+    }
+  }
+
+  private static Path aside(Path result) {
+    return new Path(result.getParent(), "." + result.getName() + ".quern-replaced");
   }
 
   private static Object[] status(FileSystem files, Path path) throws IOException {
