@@ -118,7 +118,7 @@ TEST_P(Injection, AnErrorIsReportedOrHarmless) {
     ++failures;
     EXPECT_LT(outcome.status, 128);
     EXPECT_THAT(outcome.err, ::testing::ContainsRegex(
-                                 "Input/output|I/O|space left|disk is full|unable to open"));
+                                 "Input/output error|No space left|place/out: "));
   });
   EXPECT_GT(failures, 5);
 }
