@@ -11,26 +11,31 @@ void bigrams(Job& job) {
   const bool within_lines = job.flag("--within-lines", "Do not pair words across line ends");
   job.default_top(10);
 
-  const auto emit_ngrams = [ngrams = NGrams(n, rule)](Str before, Text text, auto& emit) mutable {
-    ngrams.for_each(before, text, [&](PaddedStr ngram) { emit(ngram, 1); });
+  const auto each_text = [=, ngrams = NGrams(n, rule)](Str before, Text text, auto& emit) mutable {
+    const auto count = [&](PaddedStr ngram) { emit(ngram, 1); };
+    if (!within_lines) return ngrams.for_each(before, text, count);
+    for (const Text line : lines(text)) ngrams.for_each(std::exchange(before, ""), line, count);
   };
-  const auto each_line = [each = emit_ngrams](Text text, auto& emit) mutable {
-    for (const Text line : lines(text)) each("", line, emit);
-  };
-  const auto each_page = [=, whole = emit_ngrams, by_line = each_line](const Page& page,
-                                                                       auto& emit) mutable {
-    within_lines ? by_line(page.text(), emit) : whole("", page.text(), emit);
-  };
-  const auto tail_of = [rule, n](Text text) { return last_words(text, n - 1, rule); };
-  const auto join_tails = [n](const std::string& earlier, const std::string& later) {
-    return last_words(earlier + ' ' + later, n - 1, {WordRule::Kind::whitespace});
+  const auto each_page = [each = each_text](const Page& page, auto& emit) mutable {
+    each("", page.text(), emit);
   };
 
-  const auto ones =
-      html ? input.as_pages().map<Str, uint64_t>(each_page)
-      : within_lines
-          ? input.map<Str, uint64_t>(each_line)
-          : input.carry(std::string(), tail_of, join_tails).map<Str, uint64_t>(emit_ngrams);
+  // The words that end a chunk, and whether those before it are cut off.
+  const auto tail_of = [=](Text text) {
+    const size_t line_end = within_lines ? text.find_last_of("\n\r") : Str::npos;
+    return std::pair(last_words(text.substr(line_end + 1), n - 1, rule), line_end != Str::npos);
+  };
+  const auto join_tails = [n](const std::string& earlier,
+                              const std::pair<std::string, bool>& tail) {
+    const auto& [later, is_cut_off] = tail;
+    return is_cut_off ? later
+                      : last_words(earlier + ' ' + later, n - 1, {WordRule::Kind::whitespace});
+  };
+
+  const auto ones = html ? input.as_pages().map<Str, uint64_t>(each_page)
+                         : input.cut_long_lines(word_breaks(rule))
+                               .carry(std::string(), tail_of, join_tails)
+                               .map<Str, uint64_t>(each_text);
   ones.combine(Sum{}).sort_by(kByFallingCount).write("words", "count");
 }
 

@@ -15,6 +15,7 @@ bool is_ascii(Str text) {
 // through the word rule, which settles letter case and composes accents.
 void charcount(Job& job) {
   job.text(job.inputs())
+      .cut_long_lines(word_breaks())
       .map<Str, uint64_t>([](Text text, auto& emit) {
         std::array<uint64_t, 128> tally{};
         for (const Text line : lines(text)) {

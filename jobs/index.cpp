@@ -16,7 +16,7 @@ void index(Job& job) {
     return;
   }
   // Documents are read in the order of their names, so each word's list arrives sorted.
-  input
+  input.cut_long_lines(word_breaks(rule))
       .map<Str, Document>([rule](Text text, auto& emit) {
         const Document document = text.document();
         for (const auto word : words(text, rule)) emit(word, document);

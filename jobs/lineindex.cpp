@@ -7,6 +7,7 @@ void lineindex(Job& job) {
   const WordRule rule = word_options(job, {});
 
   job.lines(job.inputs())
+      .cut_long_lines(word_breaks(rule))
       .map<Str, Place>([rule](uint64_t number, Text line, auto& emit) {
         const Place place{line.document(), number};
         for (const auto word : words(line, rule)) emit(word, place);

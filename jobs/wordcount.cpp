@@ -12,8 +12,8 @@ void wordcount(Job& job) {
     for (const auto word : words(text, rule)) emit(word, 1);
   };
   const auto each_page = [=](const Page& page, auto& emit) { each_text(page.text(), emit); };
-  const auto ones =
-      html ? input.as_pages().map<Str, uint64_t>(each_page) : input.map<Str, uint64_t>(each_text);
+  const auto ones = html ? input.as_pages().map<Str, uint64_t>(each_page)
+                         : input.cut_long_lines(word_breaks(rule)).map<Str, uint64_t>(each_text);
   const auto counts = ones.combine(Sum{});
   (by_count ? counts.sort_by(kByFallingCount) : counts).write("word", "count");
 }

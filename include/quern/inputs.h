@@ -44,6 +44,15 @@ class TextInput {
     return CarriedText<State>(std::move(carried));
   }
 
+  // Lets a line of any length be read: one of more than 1 MiB may then come in several chunks.
+  // `find_break(text)` gives the first offset at which the job can do with a cut, or npos. That may
+  // depend on the character there alone. See word_breaks.
+  TextInput cut_long_lines(std::function<size_t(Str)> find_break) const {
+    TextInput cut = *this;
+    cut.source_.find_break = std::move(find_break);
+    return cut;
+  }
+
   // Carries the number of the chunk's first line, counting from 1 in each document.
   CarriedText<uint64_t> numbered() const;
 
@@ -55,6 +64,7 @@ class TextInput {
  private:
   template <typename>
   friend class CarriedText;
+  friend class LineInput;
   friend class RowInput;
 
   template <typename K, typename V, typename Function>
@@ -91,21 +101,25 @@ class CarriedText {
 // Files, read line by line.
 class LineInput {
  public:
-  LineInput(CarriedText<uint64_t> numbered, Content content)
-      : numbered_(std::move(numbered)), ends_at_cr_(content != Content::raw_lines) {}
+  explicit LineInput(TextInput text) : text_(std::move(text)) {}
+
+  // As for text. Each piece of a line comes with that line's number.
+  LineInput cut_long_lines(std::function<size_t(Str)> find_break) const {
+    return LineInput(text_.cut_long_lines(std::move(find_break)));
+  }
 
   // `function(number, line, emit)` emits any number of pairs. Lines count from 1 in each document.
   template <typename K, typename V, typename Function>
   Pairs<K, V> map(Function function) const {
-    return numbered_.map<K, V>(
-        [function, ends_at_cr = ends_at_cr_](uint64_t number, Text text, auto& emit) mutable {
+    const bool ends_at_cr = text_.source_.content != Content::raw_lines;
+    return text_.numbered().map<K, V>(
+        [function, ends_at_cr](uint64_t number, Text text, auto& emit) mutable {
           for (const Text line : Lines(text, ends_at_cr)) function(number++, line, emit);
         });
   }
 
  private:
-  CarriedText<uint64_t> numbered_;
-  bool ends_at_cr_;
+  TextInput text_;
 };
 
 }  // namespace quern

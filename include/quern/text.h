@@ -16,6 +16,7 @@ class TextOrigin {
   virtual Document document() const = 0;
   virtual Str document_name() const = 0;
   virtual bool ends_document(const char* end) const = 0;
+  virtual bool ends_inside_line(const char* end) const = 0;
   virtual std::string locate(const char* where, uint64_t lines_back) = 0;
   virtual void reject(const char* where, Str reason, uint64_t lines_back) = 0;
 
@@ -36,6 +37,9 @@ class Text : public Str {
 
   // Whether no more of the document follows. Just one chunk of each does, and it may be empty.
   bool ends_document() const { return origin_->ends_document(data() + size()); }
+
+  // Whether its last line goes on in the next chunk; see TextInput::cut_long_lines.
+  bool ends_inside_line() const { return origin_->ends_inside_line(data() + size()); }
 
   // `part` lies within this text.
   Text narrowed_to(Str part) const { return {part, *origin_}; }
@@ -60,7 +64,7 @@ class Text : public Str {
 uint64_t count_line_ends(Str text);
 
 // As count_line_ends, plus a last line that has no end.
-uint64_t count_lines(Str text);
+uint64_t count_lines(Text text);
 
 // The lines of a text, without their ends. A range that can be walked once.
 class Lines {

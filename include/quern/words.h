@@ -3,6 +3,7 @@
 #include <quern/types.h>
 
 #include <bit>
+#include <functional>
 #include <iterator>
 #include <memory>
 
@@ -69,7 +70,7 @@ class Words {
   // Empty only at the end of the text.
   Block next_block();
 
-  static thread_local std::unique_ptr<Scanner> spare_;  // so that a loop over lines allocates once
+  static thread_local std::unique_ptr<Scanner> spare;  // so that a loop over lines allocates once
 
   Str rest_;
   WordRule rule_;
@@ -77,6 +78,9 @@ class Words {
 };
 
 inline Words words(Str text, const WordRule& rule = {}) { return {text, rule}; }
+
+// For cut_long_lines: a long line may be cut between words.
+std::function<size_t(Str)> word_breaks(const WordRule& rule = {});
 
 // Takes the first character off a UTF-8 text that is not empty.
 inline Str take_character(Str& text) {

@@ -117,6 +117,9 @@ std::vector<CommonOption> common_options() {
        [](Line& line, Value value) { line.settings.temp_folder = value.path(); }},
       {{Kind::option, "--split-size", "How much input a task gets at a time", "SIZE"},
        [](Line& line, Value value) { line.settings.split_size = value.size(1); }},
+      {{Kind::flag, "--check",
+        "Write nothing; test that the result is the same however the job is cut up"},
+       [](Line& line, Value value) { line.check = value.flag(); }},
       {{Kind::flag, "-q,--quiet", "No progress and no summary"},
        [](Line& line, Value value) { line.quiet = value.flag(); }},
   };
@@ -165,6 +168,8 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv,
       (settings.output.empty() || is_remote(settings.output))) {
     fail<UsageError>("--format sqlite needs -o with the name of a file on this machine");
   }
+  if (line.check && line.on_hadoop)
+    fail<UsageError>("--check runs on this machine; leave out --on hadoop");
   settings.name = program.name;
   settings.filter.output = settings.output;
   return line;

@@ -30,6 +30,7 @@ struct CommandLine {
   bool on_hadoop = false;
   std::optional<uint64_t> top;
   bool quiet = false;
+  bool check = false;
   GivenWords given;
 };
 

@@ -60,7 +60,7 @@ TextInput Job::text(const std::vector<std::string>& paths, const ReadOptions& op
 }
 
 LineInput Job::lines(const std::vector<std::string>& paths, const ReadOptions& options) {
-  return {text(paths, options).numbered(), options.content};
+  return LineInput(text(paths, options));
 }
 
 RowInput Job::rows(const std::vector<std::string>& paths, std::vector<Column> columns,

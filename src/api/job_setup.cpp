@@ -36,35 +36,33 @@ void JobSetup::default_top(uint64_t rows) {
 
 detail::TextSource JobSetup::add_source(const std::vector<std::string>& paths,
                                         const ReadOptions& options) {
-  std::vector<InputFile> files;
+  FileList files;
   if (line_ != nullptr) files = files_.list(paths);
-  if (options.sort_by_name) {
-    std::ranges::stable_sort(files, {}, &InputFile::name);
-    const auto repeats = std::ranges::unique(files, {}, &InputFile::path);
-    files.erase(repeats.begin(), repeats.end());
+  if (options.sort_by_name) {  // the names are the paths, less a start that they share
+    files.sort_from(0);
+    files.drop_repeats();
   }
-  auto& documents = plan_.documents;
-  const auto first = static_cast<uint32_t>(documents.size());
-  std::ranges::move(files, std::back_inserter(documents));
-  return {first, static_cast<uint32_t>(documents.size()), options.content};
+  const auto first = static_cast<uint32_t>(plan_.documents.size());
+  plan_.documents.append(std::move(files));
+  return {first, static_cast<uint32_t>(plan_.documents.size()), options.content};
 }
 
 Text JobSetup::read_side_file(const std::string& path) {
   SideFile& side = side_files_.emplace_back();
   if (line_ != nullptr && !path.empty()) {
-    const std::vector<InputFile> found = files_.list({path});
+    const FileList found = files_.list({path});
     if (found.size() != 1 || found[0].path != path) {
       fail("{} is a folder, but one file is needed", path);
     }
     side.input = found[0];
-    const detail::TextSource source;
     auto text = decode(stream_of(files_.read(side.input)), side.input, {line_->settings.encoding});
-    StreamReader reader(std::move(text), side.input, {}, source, bad_records_, {});
+    StreamReader reader(std::move(text), side.input, {}, side.source, bad_records_, {});
     Buffer buffer;
     while (auto piece = reader.next(buffer, kMiB)) side.text += piece->lines().good_lines();
   }
-  side.origin = std::make_unique<Chunk>(side.text, true, Document{}, side.input, Content::text,
-                                        bad_records_, [] { return 0; });
+  side.origin = std::make_unique<Chunk>(side.text, Chunk::Edges{.ends_document = true},
+                                        Chunk::Origin{side.input, {}, side.source, bad_records_},
+                                        [] { return 0; });
   return side.origin->text(side.text);
 }
 

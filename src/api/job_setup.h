@@ -32,6 +32,7 @@ class JobSetup {
  private:
   struct SideFile {
     InputFile input;
+    detail::TextSource source;
     std::string text;
     std::unique_ptr<Chunk> origin;
   };

@@ -8,9 +8,10 @@ namespace quern {
 PageInput Job::pages(const std::vector<std::string>& paths) { return text(paths).as_pages(); }
 
 bool TextInput::has_web_archive() const {
-  const auto documents = plan_->documents.begin();
-  return std::any_of(documents + source_.first_document, documents + source_.end_document,
-                     [](const InputFile& file) { return is_web_archive(file.path); });
+  for (uint32_t i = source_.first_document; i < source_.end_document; ++i) {
+    if (is_web_archive(plan_->documents.file_name(i))) return true;
+  }
+  return false;
 }
 
 PageInput TextInput::as_pages() const {

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <filesystem>
 
+#include "api/check.h"
 #include "api/exit_status.h"
 #include "api/job_setup.h"
 #include "base/units.h"
@@ -33,9 +34,9 @@ void print_summary(const std::string& name, const RunReport& report,
   const Plan& plan = *report.plan;
   uint64_t bytes = 0;
   bool size_is_known = true;
-  for (const InputFile& input : plan.documents) {
-    bytes += input.size;
-    size_is_known &= !input.is_pipe;
+  for (size_t i = 0; i < plan.documents.size(); ++i) {
+    bytes += plan.documents.size_of(i);
+    size_is_known &= !plan.documents.is_pipe(i);
   }
   fmt::print(stderr, "{}: {}{} -> {} in {:.{}f} s on {}\n", name,
              format_count(plan.documents.size(), "file"),
@@ -66,6 +67,12 @@ int run_job(const JobFunction& function, const CommandLine& line) {
   if (is_hadoop_task()) return run_hadoop_task(line.settings, planner);
 
   Progress progress(!line.quiet && isatty(STDERR_FILENO) != 0);
+  if (line.check) {
+    const std::string verdict = check_job(line.settings, planner, progress);
+    progress.hide();
+    if (!line.quiet) fmt::print(stderr, "{}: {}\n", line.settings.name, verdict);
+    return 0;
+  }
   const RunReport report =
       (line.on_hadoop ? run_on_hadoop : run_locally)(line.settings, planner, progress);
   progress.hide();

@@ -2,25 +2,44 @@
 
 #include <algorithm>
 
+#include "base/fail.h"
 #include "base/page_pool.h"
+#include "base/record_limit.h"
 #include "base/units.h"
+#include "base/window_pool.h"
 
 namespace quern {
 namespace {
 
 // Below this a worker's runs are so short that merging them costs more than the worker gains.
-constexpr size_t kSmallestUsefulShare = 4 * kMiB;
+constexpr size_t kSmallestUsefulShare = 8 * kMiB;
 // Every budget admits a few workers: their shares then shrink with it.
 constexpr size_t kWorkersAlwaysAllowed = 4;
 
+// A list of files may take this much beside the budget, and three quarters of the budget.
+constexpr size_t kListAlwaysAllowed = 4 * kMiB;
+
+size_t left_beside_list(size_t total, size_t list_bytes) {
+  const size_t needed = list_bytes - std::min(list_bytes, kListAlwaysAllowed);
+  if (needed > total / 4 * 3) {
+    fail("the list of input files takes {}; give --memory {}M or more", format_size(list_bytes),
+         needed / 3 * 4 / kMiB + 1);
+  }
+  return total - needed;
+}
+
 }  // namespace
 
-MemoryBudget::MemoryBudget(size_t total, unsigned wanted_workers)
-    : workers_(static_cast<unsigned>(std::min<size_t>(
-          wanted_workers, std::max(total / 2 / kSmallestUsefulShare, kWorkersAlwaysAllowed)))),
-      share_(total / 2 / workers_),
-      pool_left_(total / 8 * 3) {
-  limit_spare_pages(total / 8);
+MemoryBudget::MemoryBudget(size_t total, unsigned wanted_workers, const InputNeeds& input) {
+  const size_t windows = limit_windows(total);
+  const size_t left = left_beside_list(total, input.list_bytes);
+  workers_ = static_cast<unsigned>(std::min<size_t>(
+      wanted_workers, std::max(left / 2 / kSmallestUsefulShare, kWorkersAlwaysAllowed)));
+  share_ = left / 2 / workers_;
+  const size_t pooled = left / 2 - (input.has_windows ? std::min(windows, left / 2) : 0);
+  pool_left_ = pooled / 4 * 3;
+  limit_spare_pages(pooled / 4);
+  limit_records(read_bytes());
 }
 
 MemoryBudget::Lease MemoryBudget::try_lease(size_t bytes) {

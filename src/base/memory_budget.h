@@ -6,15 +6,21 @@
 
 namespace quern {
 
-// Divides the one budget of a run. Half goes to the workers in equal shares, for reading, tables
-// and sort buffers. An eighth is for freed pages that wait to be used again. The rest is a pool for
-// finished runs; a run that does not fit is spilled. Thread-safe.
+// What the input needs of a budget, beside the engine.
+struct InputNeeds {
+  size_t list_bytes = 0;     // for the list of files
+  bool has_windows = false;  // some decompressor may need megabytes; see window_pool.h
+};
+
+// Divides the one budget of a run, and sets the limits that hold for the whole process. Half goes
+// to the workers in equal shares, for reading, tables and sort buffers. The other half is for
+// finished runs, freed pages that wait to be used again, and decompressors. Thread-safe.
 class MemoryBudget {
  public:
-  // Bytes taken from the pool, and returned when the last copy is destroyed.
+  // Bytes taken from the pool for finished runs, and returned when the last copy is destroyed.
   using Lease = std::shared_ptr<void>;
 
-  MemoryBudget(size_t total, unsigned wanted_workers);
+  MemoryBudget(size_t total, unsigned wanted_workers, const InputNeeds& input = {});
 
   // Fewer than were wanted if their shares would be too small to work with.
   unsigned workers() const { return workers_; }
@@ -23,7 +29,7 @@ class MemoryBudget {
   size_t collect_bytes() const { return share_ / 4 * 3; }  // tables and sort buffers
   size_t read_bytes() const { return share_ / 4; }         // input text, or blocks being merged
 
-  // Null if the pool has no room.
+  // Null if the pool has no room: the run is then spilled.
   Lease try_lease(size_t bytes);
 
  private:

@@ -14,8 +14,6 @@
 namespace quern {
 namespace {
 
-constexpr size_t kHugePage = 2 * kMiB;
-
 size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 char* map_pages(size_t size) {

@@ -10,6 +10,7 @@ namespace quern {
 inline constexpr size_t kKiB = size_t{1} << 10;
 inline constexpr size_t kMiB = size_t{1} << 20;
 inline constexpr size_t kGiB = size_t{1} << 30;
+inline constexpr size_t kHugePage = 2 * kMiB;
 
 // "812 bytes", "8.3 kB", "256 MB".
 std::string format_size(uint64_t bytes);

@@ -90,6 +90,7 @@ detail::RowSource delimited_rows(Plan& plan, detail::TextSource source, std::vec
   const auto spec = std::make_shared<const RowSpec>(std::move(columns), std::move(order));
   source.carry = {serialize(DelimitedState{}), [spec](Text text) { return summarize(text, *spec); },
                   [spec](Str before, Str summary) { return fold(before, summary, spec); }};
+  source.least_chunk = 2 * DelimitedReader::kLongestSpanningRecord;  // a smaller one is all excerpt
   return {{plan, std::move(source)}, spec->columns.size(), [spec] {
             return std::make_unique<DelimitedReader>(spec);
           }};

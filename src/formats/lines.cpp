@@ -6,9 +6,9 @@ namespace quern {
 
 uint64_t count_line_ends(Str text) { return kernels().count_line_ends(text); }
 
-uint64_t count_lines(Str text) {
+uint64_t count_lines(Text text) {
   const bool unfinished = !text.empty() && text.back() != '\n' && text.back() != '\r';
-  return count_line_ends(text) + (unfinished ? 1 : 0);
+  return count_line_ends(text) + (unfinished && !text.ends_inside_line() ? 1 : 0);
 }
 
 size_t Lines::scan_for_end() {

@@ -138,6 +138,12 @@ uint32_t* append_unicode_words(Str stretch, bool lower, ByteLog& out, uint32_t* 
                : append_words<false>(stretch, out, bounds);
 }
 
+bool starts_with_separator(Str text) {
+  const char* in = text.data();
+  const UChar32 c = take_code_point(in, text.end());
+  return c >= 0 && (traits_of<true>(c) & kInWord) == 0;
+}
+
 bool is_letter(Str character) {
   const char* in = character.data();
   return u_isalpha(take_code_point(in, character.end())) != 0;

@@ -13,4 +13,7 @@ namespace quern {
 uint32_t* append_unicode_words(std::string_view stretch, bool lower, ByteLog& out,
                                uint32_t* bounds);
 
+// Whether the text starts with a valid character that no word holds.
+bool starts_with_separator(std::string_view text);
+
 }  // namespace quern

@@ -26,9 +26,22 @@ bool separates(char byte, WordRule::Kind kind) {
   return is_ascii(byte) && ((byte | 0x20) < 'a' || (byte | 0x20) > 'z');
 }
 
+// `text` may start and end within a character.
+size_t first_break(Str text, WordRule::Kind kind) {
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (separates(text[i], kind)) return i;
+    const bool starts_character = static_cast<uint8_t>(text[i]) >= 0xC0;
+    if (starts_character && kind == WordRule::Kind::letters &&
+        starts_with_separator(text.substr(i)))
+      return i;
+  }
+  return Str::npos;
+}
+
 Str take_block(Str& text, WordRule::Kind kind) {
-  size_t size = std::min(text.size(), kBlockSize);
-  while (size < text.size() && !separates(text[size], kind)) ++size;
+  size_t size = text.size();
+  if (size > kBlockSize)
+    size = kBlockSize + std::min(first_break(text.substr(kBlockSize), kind), size - kBlockSize);
   if (size > kLongestBlock) fail("a word is longer than the limit of 1 GiB");
   const Str block = text.substr(0, size);
   text.remove_prefix(size);
@@ -109,14 +122,16 @@ class Words::Scanner {
   std::vector<uint32_t> corrected_;
 };
 
-thread_local std::unique_ptr<Words::Scanner> Words::spare_;
+thread_local std::unique_ptr<Words::Scanner> Words::spare;
 
 Words::Words(Str text, const WordRule& rule)
-    : rest_(text),
-      rule_(rule),
-      scanner_(spare_ ? std::move(spare_) : std::make_unique<Scanner>()) {}
+    : rest_(text), rule_(rule), scanner_(spare ? std::move(spare) : std::make_unique<Scanner>()) {}
 
-Words::~Words() { spare_ = std::move(scanner_); }
+std::function<size_t(Str)> word_breaks(const WordRule& rule) {
+  return [kind = rule.kind](Str text) { return first_break(text, kind); };
+}
+
+Words::~Words() { spare = std::move(scanner_); }
 
 Words::Block Words::next_block() {
   while (!rest_.empty()) {

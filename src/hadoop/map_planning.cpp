@@ -53,13 +53,14 @@ std::vector<MapTask> text_tasks(Channel& shim, JobRunner& runner, const Plan& pl
 
   std::vector<MapTask> tasks;
   uint64_t number = 0;
-  for (const Split& split : make_splits(plan, source, task_size, task_size + 1, probe)) {
+  for (const Split& split :
+       make_splits(plan.documents, source, {task_size, task_size + 1}, probe)) {
     const RemoteBytes& stored = manifest.documents[split.document];
-    InputFile staged = plan.documents[split.document];  // by now, a pipe's size is known
-    staged.size = stored.size;
-    staged.is_pipe = false;
-    MapTask& task = task_with_room(
-        tasks, split.is_range ? weight_of(split, plan) : weight_of(staged), task_size);
+    // By now, a pipe's size is known.
+    const uint64_t weight =
+        split.is_range ? weight_of(split, plan.documents)
+                       : weight_of_file(plan.documents.file_name(split.document), stored.size);
+    MapTask& task = task_with_room(tasks, weight, task_size);
     if (task.work.splits.empty()) {
       task.work = {.kind = MapWork::Kind::map, .feed = feed, .first_split = number};
       task.first_bytes = stored.part(split.begin, stored.size - split.begin);

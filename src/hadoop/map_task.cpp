@@ -6,57 +6,42 @@
 namespace quern {
 namespace {
 
-constexpr size_t kChunkSize = kMiB;
+constexpr size_t kChunkSize = 2 * kMiB;
 
-// The first offset in [from, limit) of `text` at which a line starts, or `limit`.
-uint64_t find_line_start(Channel& shim, const RemoteBytes& text, uint64_t from, uint64_t limit,
-                         LineEnds ends) {
-  while (from > 0 && from < limit) {
-    const uint64_t size = std::min<uint64_t>(limit - from, 16 * kKiB);
-    const std::string window = read_remote(shim, text.part(from - 1, size + 1));
-    const size_t skipped = lines_starting_in(window, 1, window.size(), ends).data() - &window[1];
-    from += skipped;
-    if (skipped < size) break;
-  }
-  return from;
-}
-
-uint64_t count_remote_lines(Channel& shim, const RemoteBytes& text, Content content) {
-  StreamCutter cutter(open_remote(shim, text), text.path, line_ends_of(content));
-  Buffer buffer;
-  uint64_t lines = 0;
-  while (!cutter.at_end()) lines += count_line_ends(cutter.next(buffer, kChunkSize), content);
-  return lines;
-}
-
-// Null if no line starts in the range.
-std::unique_ptr<PieceReader> read_range(TaskContext& task, const detail::TextSource& source,
-                                        const Split& split, std::string carried) {
-  const InputFile& input = task.plan.documents[split.document];
-  const LineEnds ends = line_ends_of(source.content);
-  const RemoteBytes text =
+// Null if the range has nothing of the text.
+std::unique_ptr<PieceReader> read_range(TaskContext& task, const InputFile& input,
+                                        const detail::TextSource& source, const Split& split,
+                                        std::string carried) {
+  const RemoteBytes stored =
       task.manifest.documents[split.document].part(split.text_start, input.size - split.text_start);
-  const uint64_t begin = find_line_start(task.shim, text, split.begin, split.end, ends);
-  if (begin == split.end && !split.is_last) return nullptr;
-  const uint64_t end = find_line_start(task.shim, text, split.end, text.size, ends);
-  const auto count_lines_before = [&task, before = text.part(0, begin), content = source.content] {
-    return count_remote_lines(task.shim, before, content);
+  const auto window = std::make_shared<std::string>();
+  const SeekableText text{stored.size,
+                          [&shim = task.shim, stored, window](uint64_t offset, size_t size) -> Str {
+                            return *window = read_remote(shim, stored.part(offset, size));
+                          }};
+  const auto [begin, end] = cut_split(text, split, input, source);
+  if (begin.offset == end.offset && !split.is_last) return nullptr;
+  const auto count_lines_before = [text, offset = begin.offset, content = source.content] {
+    return count_line_ends(text, 0, offset, content);
   };
   return std::make_unique<StreamReader>(
-      open_remote(task.shim, text.part(begin, end - begin)), input, Document{split.document},
-      source, task.bad_records, StreamStart{std::move(carried), count_lines_before, split.is_last});
+      open_remote(task.shim, stored.part(begin.offset, end.offset - begin.offset)), input,
+      Document{split.document}, source, task.bad_records,
+      StreamStart{std::move(carried),
+                  count_lines_before,
+                  {begin.is_inside_line, end.is_inside_line, split.is_last}});
 }
 
 // Calls `visit` for the pieces of a split. The state that those of a range carry starts at
 // `carried`.
 void read_split(TaskContext& task, const detail::TextSource& source, const Split& split,
                 std::string carried, const std::function<void(PieceReader::Piece&)>& visit) {
+  const InputFile input = task.plan.documents[split.document];
   const auto reader =
       split.is_range
-          ? read_range(task, source, split, std::move(carried))
-          : read_document(open_remote(task.shim, task.manifest.documents[split.document]),
-                          task.plan.documents[split.document], {split.document}, source,
-                          task.settings.encoding, task.bad_records);
+          ? read_range(task, input, source, split, std::move(carried))
+          : read_document(open_remote(task.shim, task.manifest.documents[split.document]), input,
+                          {split.document}, source, task.settings.encoding, task.bad_records);
   if (!reader) return;
   Buffer buffer;
   while (auto piece = reader->next(buffer, kChunkSize)) visit(*piece);

@@ -12,9 +12,8 @@
 
 namespace quern {
 
-inline auto fields_of(InputFile& f) { return std::tie(f.path, f.name, f.size, f.is_pipe, f.trail); }
 inline auto fields_of(Split& s) {
-  return std::tie(s.document, s.is_range, s.text_start, s.begin, s.end, s.is_last);
+  return std::tie(s.document, s.end_document, s.is_range, s.text_start, s.begin, s.end, s.is_last);
 }
 
 // Set for a task's process. It names the folder that holds the program and the manifest.
@@ -26,7 +25,7 @@ inline constexpr int kToShim = 4;
 // What the job function learned about files, in the order it asked, so that a task can build the
 // same plan; and where the plan's documents are.
 struct Manifest {
-  std::vector<std::vector<InputFile>> listings;
+  std::vector<FileList> listings;
   std::vector<std::string> side_files;
   std::vector<RemoteBytes> documents;
 

@@ -15,21 +15,20 @@ namespace {
 
 // `typed` is the folder as the user would write it, with a slash at the end.
 void walk_remote(Channel& shim, const std::string& typed, const FolderFilter& filter,
-                 const std::string& output, std::vector<InputFile>& files) {
+                 const std::string& output, FileList& files) {
   for (const RemoteEntry& entry : list_remote(shim, typed)) {
     const std::string name = entry.name();
     if (is_hidden(name) || entry.path == output) continue;
     if (entry.is_folder) {
       walk_remote(shim, typed + name + '/', filter, output, files);
     } else if (filter.includes(name)) {
-      files.push_back({.path = typed + name, .size = entry.size});
+      files.add(typed + name, entry.size);
     }
   }
 }
 
-std::vector<InputFile> expand_anywhere(Channel& shim, const std::string& path,
-                                       const FolderFilter& filter) {
-  if (!is_remote(path)) return expand_local_path(path, filter);
+void expand_remote_path(Channel& shim, const std::string& path, const FolderFilter& filter,
+                        FileList& files) {
   std::vector<RemoteEntry> found;
   if (const auto named = remote_status(shim, path)) {
     found.push_back({path, named->is_folder, named->size});
@@ -39,16 +38,14 @@ std::vector<InputFile> expand_anywhere(Channel& shim, const std::string& path,
   }
   if (found.empty()) fail("cannot read {}: No such file or directory", path);
   const auto output = is_remote(filter.output) ? remote_status(shim, filter.output) : std::nullopt;
-  std::vector<InputFile> files;
   for (RemoteEntry& entry : found) {
     if (!is_remote(entry.path)) entry.path.insert(entry.path.find(':') + 1, "//");  // file:/path
     if (entry.is_folder) {
       walk_remote(shim, with_final_slash(entry.path), filter, output ? output->path : "", files);
     } else {
-      files.push_back({.path = entry.path, .size = entry.size});
+      files.add(entry.path, entry.size);
     }
   }
-  return files;
 }
 
 // The files that this process was loaded from, by the names that they get in the bundle.
@@ -95,8 +92,11 @@ std::string launch_script(bool has_loader) {
 JobFiles recording_files(Channel& shim, const FolderFilter& filter, Manifest& manifest) {
   return {.list =
               [&](const std::vector<std::string>& paths) {
-                return manifest.listings.emplace_back(list_input_files(
-                    paths, [&](const auto& path) { return expand_anywhere(shim, path, filter); }));
+                return manifest.listings.emplace_back(
+                    list_input_files(paths, [&](const std::string& path, FileList& files) {
+                      is_remote(path) ? expand_remote_path(shim, path, filter, files)
+                                      : expand_local_path(path, filter, files);
+                    }));
               },
           .read =
               [&](const InputFile& file) {
@@ -109,13 +109,16 @@ JobFiles recording_files(Channel& shim, const FolderFilter& filter, Manifest& ma
 std::vector<RemoteBytes> stage_documents(Channel& shim, const Plan& plan, const std::string& path,
                                          Progress& progress) {
   uint64_t total = 0;
-  for (const InputFile& input : plan.documents) total += is_remote(input.path) ? 0 : input.size;
+  for (size_t i = 0; i < plan.documents.size(); ++i) {
+    total += is_remote(plan.documents[i].path) ? 0 : plan.documents.size_of(i);
+  }
   progress.begin("uploading", total);
 
   RemoteWriter upload(shim, path);
   std::map<std::string, RemoteBytes> uploaded;
   std::vector<RemoteBytes> places;
-  for (const InputFile& input : plan.documents) {
+  for (size_t i = 0; i < plan.documents.size(); ++i) {
+    const InputFile input = plan.documents[i];
     if (is_remote(input.path)) {
       places.push_back({input.path, 0, input.size});
       continue;

@@ -4,12 +4,16 @@
 #include <bzlib.h>
 #include <isa-l/igzip_lib.h>
 #include <lzma.h>
+#define ZSTD_STATIC_LINKING_ONLY  // for an allocator of our own
 #include <zstd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <new>
+#include <utility>
 
 #include "base/units.h"
+#include "base/window_pool.h"
 
 namespace quern {
 namespace {
@@ -71,6 +75,11 @@ class DeflateDecoder : public Decoder {
 class Bzip2Decoder : public Decoder {
  public:
   Bzip2Decoder() {
+    state_.opaque = this;
+    state_.bzalloc = [](void* self, int count, int size) {
+      return allocate(self, static_cast<size_t>(count) * size);
+    };
+    state_.bzfree = release;
     if (BZ2_bzDecompressInit(&state_, 0, 0) != BZ_OK) throw std::bad_alloc();
   }
   ~Bzip2Decoder() override { BZ2_bzDecompressEnd(&state_); }
@@ -88,6 +97,7 @@ class Bzip2Decoder : public Decoder {
 class XzDecoder : public Decoder {
  public:
   XzDecoder() {
+    state_.allocator = &allocator_;
     if (lzma_stream_decoder(&state_, UINT64_MAX, 0) != LZMA_OK) throw std::bad_alloc();
   }
   ~XzDecoder() override { lzma_end(&state_); }
@@ -100,6 +110,9 @@ class XzDecoder : public Decoder {
   }
 
  private:
+  lzma_allocator allocator_{
+      [](void* self, size_t count, size_t size) { return allocate(self, count * size); }, release,
+      this};
   lzma_stream state_{};
 };
 
@@ -123,7 +136,7 @@ class ZstdDecoder : public Decoder {
   }
 
  private:
-  ZSTD_DCtx* state_ = ZSTD_createDCtx();
+  ZSTD_DCtx* state_ = ZSTD_createDCtx_advanced({allocate, release, this});
 };
 
 class BrotliDecoder : public Decoder {
@@ -151,6 +164,29 @@ class BrotliDecoder : public Decoder {
 };
 
 }  // namespace
+
+void* Decoder::allocate(void* decoder, size_t size) noexcept {
+  if (size < kMiB) return std::malloc(size);
+  Decoder& self = *static_cast<Decoder*>(decoder);
+  char* window = nullptr;
+  try {
+    window = take_window(size);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it cannot pass through C
+  }
+  if (window == nullptr) self.refused_window_ = size;
+  self.window_ = {window, window == nullptr ? 0 : size};
+  return window;
+}
+
+void Decoder::release(void* decoder, void* memory) noexcept {
+  std::span<char>& window = static_cast<Decoder*>(decoder)->window_;
+  if (memory != nullptr && memory == window.data()) {
+    return_window(window.data(), window.size());
+    window = {};
+  } else {
+    std::free(memory);
+  }
+}
 
 std::unique_ptr<Decoder> make_gzip_decoder() { return std::make_unique<GzipDecoder>(); }
 std::unique_ptr<Decoder> make_zlib_decoder() { return std::make_unique<DeflateDecoder>(ISAL_ZLIB); }

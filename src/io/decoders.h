@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -19,6 +20,18 @@ class Decoder {
 
   // Moves the front of each span past what was used of it.
   virtual Step step(std::span<char>& in, std::span<char>& out) = 0;
+
+  // If a step failed only because the window pool is too small, the size that was wanted. Else 0.
+  size_t refused_window() const { return refused_window_; }
+
+ protected:
+  // For the libraries. A decoder has one large block at a time, which comes from the window pool.
+  static void* allocate(void* decoder, size_t size) noexcept;
+  static void release(void* decoder, void* memory) noexcept;
+
+ private:
+  std::span<char> window_;
+  size_t refused_window_ = 0;
 };
 
 std::unique_ptr<Decoder> make_gzip_decoder();

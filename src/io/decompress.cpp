@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 #include "base/units.h"
+#include "base/window_pool.h"
 #include "io/decoders.h"
 
 namespace quern {
@@ -16,19 +17,21 @@ struct Compression {
   std::string_view suffix;
   std::string_view name;
   std::unique_ptr<Decoder> (*make_decoder)();
+  bool has_window = false;
 };
 
 // A .tgz is listed so that it is recognised as an archive.
-constexpr std::array kCompressions{
-    Compression{".gz", "gzip", make_gzip_decoder}, Compression{".tgz", "gzip", make_gzip_decoder},
-    Compression{".bz2", "bzip2", make_bzip2_decoder}, Compression{".xz", "xz", make_xz_decoder},
-    Compression{".zst", "zstd", make_zstd_decoder}};
+constexpr std::array kCompressions{Compression{".gz", "gzip", make_gzip_decoder},
+                                   Compression{".tgz", "gzip", make_gzip_decoder},
+                                   Compression{".bz2", "bzip2", make_bzip2_decoder, true},
+                                   Compression{".xz", "xz", make_xz_decoder, true},
+                                   Compression{".zst", "zstd", make_zstd_decoder, true}};
 
-const Compression* compression_of(const std::string& path) {
+const Compression* compression_of(std::string_view path) {
   const auto* found = std::ranges::find_if(kCompressions, [&](const Compression& compression) {
     const size_t size = compression.suffix.size();
     return path.size() > size &&
-           strcasecmp(&path[path.size() - size], compression.suffix.data()) == 0;
+           strncasecmp(&path[path.size() - size], compression.suffix.data(), size) == 0;
   });
   return found == kCompressions.end() ? nullptr : found;
 }
@@ -52,6 +55,10 @@ class DecompressedStream : public ByteStream {
       const bool has_input = refill();
       const size_t room = out.size();
       const Step step = member_->step(in_, out);
+      if (const size_t window = member_->refused_window(); window > 0) {
+        fail("{}: the way it was compressed needs {} to undo; give --memory {}M or more", path_,
+             format_size(window), budget_for_window(window) / kMiB + 1);
+      }
       if (step == Step::damaged) {
         fail_here("damaged, or not {} data at all; get a sound copy, or correct the suffix");
       }
@@ -120,7 +127,12 @@ std::optional<std::string> decompress_body(std::string_view body, std::string_vi
   return wrapped ? std::move(wrapped) : decode_member(*make_deflate_decoder(), false, body, limit);
 }
 
-bool is_compressed(const std::string& path) { return compression_of(path) != nullptr; }
+bool is_compressed(std::string_view path) { return compression_of(path) != nullptr; }
+
+bool needs_window(std::string_view path) {
+  const Compression* compression = compression_of(path);
+  return compression != nullptr && compression->has_window;
+}
 
 std::unique_ptr<ByteStream> decompress(std::unique_ptr<ByteStream> stored,
                                        const std::string& path) {

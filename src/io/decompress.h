@@ -20,7 +20,9 @@ struct DamagedData : Error {
 };
 
 // Whether the path ends in a compression suffix, in any letter case.
-bool is_compressed(const std::string& path);
+bool is_compressed(std::string_view path);
+// Whether that kind of compression draws on the window pool.
+bool needs_window(std::string_view path);
 
 // Decompresses every member of `stored` as the path's suffix says. Without such a suffix, returns
 // `stored` itself. Reading may throw DamagedData.

@@ -20,8 +20,7 @@ Identity identity_of(const struct stat& status) { return {status.st_dev, status.
 
 class FolderWalk {
  public:
-  FolderWalk(const FolderFilter& filter, std::vector<InputFile>& files)
-      : filter_(filter), files_(files) {
+  FolderWalk(const FolderFilter& filter, FileList& files) : filter_(filter), files_(files) {
     if (struct stat status{}; stat(filter.output.c_str(), &status) == 0) {
       not_to_enter_.push_back(identity_of(status));
     }
@@ -54,20 +53,21 @@ class FolderWalk {
         subfolders.emplace_back(folder + name + '/', identity_of(status));
       } else if (S_ISREG(status.st_mode) && filter_.includes(name) &&
                  std::ranges::count(not_to_enter_, identity_of(status)) == 0) {
-        files_.push_back({.path = folder + name, .size = static_cast<uint64_t>(status.st_size)});
+        files_.add(folder + name, status.st_size);
       }
     }
     if (errno != 0) fail_errno("cannot list {}", folder);
   }
 
   const FolderFilter& filter_;
-  std::vector<InputFile>& files_;
+  FileList& files_;
   std::vector<Identity> not_to_enter_;  // the output, and ancestors that a link may lead back to
 };
 
 // Also for "." and "..".
 std::string name_of_folder(const std::string& path) {
-  const auto full = is_remote(path) ? std::filesystem::path(path) : std::filesystem::absolute(path);
+  const auto full =
+      path.starts_with('.') ? std::filesystem::absolute(path) : std::filesystem::path(path);
   return (full / "").lexically_normal().parent_path().filename();
 }
 
@@ -97,35 +97,24 @@ std::string with_final_slash(const std::string& folder) {
   return folder.ends_with('/') ? folder : folder + '/';
 }
 
-std::vector<InputFile> expand_local_path(const std::string& path, const FolderFilter& filter) {
+void expand_local_path(const std::string& path, const FolderFilter& filter, FileList& files) {
   refuse_remote(path);
   struct stat status{};
   if (path != "-" && stat(path.c_str(), &status) != 0) fail_errno("cannot read {}", path);
-  if (!S_ISDIR(status.st_mode)) {
-    return {{.path = path,
-             .size = static_cast<uint64_t>(status.st_size),
-             .is_pipe = !S_ISREG(status.st_mode)}};
+  if (S_ISDIR(status.st_mode)) {
+    FolderWalk(filter, files).visit(with_final_slash(path), identity_of(status));
+  } else {
+    files.add(path, status.st_size, !S_ISREG(status.st_mode));
   }
-  std::vector<InputFile> files;
-  FolderWalk(filter, files).visit(with_final_slash(path), identity_of(status));
-  return files;
 }
 
-std::vector<InputFile> list_input_files(const std::vector<std::string>& paths,
-                                        const PathExpander& expand) {
-  std::vector<InputFile> files;
+FileList list_input_files(const std::vector<std::string>& paths, const PathExpander& expand) {
+  FileList files;
   for (const std::string& path : paths) {
-    std::vector<InputFile> found = expand(path);
-    std::ranges::sort(found, {}, &InputFile::path);
-    const std::string folder = with_final_slash(path);
-    const bool is_folder = !found.empty() && found[0].path.starts_with(folder);
-    const std::string own_name = is_folder ? name_of_folder(path) + '/' : "";
-    for (InputFile& file : found) {
-      if (is_folder) file.trail = own_name + file.path.substr(folder.size());
-      file.name =
-          file.path.substr(paths.size() == 1 && file.path.starts_with(folder) ? folder.size() : 0);
-      files.push_back(std::move(file));
-    }
+    const size_t first = files.size();
+    files.add_root({with_final_slash(path), name_of_folder(path) + '/', paths.size() == 1});
+    expand(path, files);
+    files.sort_from(first);
   }
   return files;
 }

@@ -2,13 +2,10 @@
 
 #include <algorithm>
 
-#include "base/fail.h"
-#include "base/units.h"
+#include "base/record_limit.h"
 
 namespace quern {
 namespace {
-
-constexpr size_t kLongestStreamedLine = 4 * kGiB;
 
 // Whether a line starts at `offset`, which lies strictly inside `text`.
 bool starts_line(std::string_view text, size_t offset, LineEnds ends) {
@@ -16,7 +13,43 @@ bool starts_line(std::string_view text, size_t offset, LineEnds ends) {
   return before == '\n' || (ends == LineEnds::any && before == '\r' && text[offset] != '\n');
 }
 
-// The first line start in [from, limit), or `limit`.
+// The first line start from `from` on, unless a break that lies far enough ahead comes sooner.
+std::optional<Cut> first_cut(std::string_view text, size_t from, const LineRule& rule) {
+  const size_t far = rule.find_break ? std::min(from + kLongLine + 1, text.size()) : text.size();
+  size_t start = next_line_start(text, from, far, rule.ends);
+  if (start < far) return Cut{start};
+  if (far == text.size()) return std::nullopt;
+  const size_t gap = far + std::min(rule.find_break(text.substr(far)), text.size() - far);
+  start = next_line_start(text, far, std::min(gap + 1, text.size()), rule.ends);
+  if (start < text.size() && start <= gap) return Cut{start};
+  const bool splits_line_end = text.substr(gap - 1, 2) == "\r\n";
+  const size_t cut = gap + (splits_line_end ? 1 : 0);
+  return cut < text.size() ? std::optional(Cut{cut, !splits_line_end}) : std::nullopt;
+}
+
+size_t longest_search(const LineRule& rule) {
+  return longest_record() + (rule.find_break ? kLongLine : 0) + 1;
+}
+
+RecordTooLong too_long(const std::string& location, const LineRule& rule) {
+  return {location, rule.find_break ? "word" : "line"};
+}
+
+// Nothing if there is none before `limit`.
+std::optional<Cut> seek_cut(const SeekableText& text, uint64_t from, uint64_t limit,
+                            const LineRule& rule) {
+  if (from == 0 || from == text.size) return Cut{from};
+  for (uint64_t reach = 16 * kKiB;; reach *= 8) {
+    const uint64_t end = std::min(from + reach, limit);
+    if (const auto cut = first_cut(text.read(from - 1, end - from + 1), 1, rule)) {
+      return Cut{from - 1 + cut->offset, cut->is_inside_line};
+    }
+    if (end == limit) return limit == text.size ? std::optional(Cut{limit}) : std::nullopt;
+  }
+}
+
+}  // namespace
+
 size_t next_line_start(std::string_view text, size_t from, size_t limit, LineEnds ends) {
   if (from == 0) return 0;
   // In steps, so that a text with one kind of line end is not searched to its end for the other.
@@ -29,22 +62,36 @@ size_t next_line_start(std::string_view text, size_t from, size_t limit, LineEnd
   return from;
 }
 
-}  // namespace
+std::pair<Cut, Cut> cut_range(const SeekableText& text, uint64_t begin, uint64_t end,
+                              const LineRule& rule) {
+  const auto cut_near = [&](uint64_t offset) {
+    return seek_cut(text, offset, std::min(offset + longest_search(rule), text.size), rule);
+  };
+  const auto first = rule.find_break ? cut_near(begin) : seek_cut(text, begin, end, rule);
+  if (!first) return {Cut{end}, Cut{end}};  // if that is a fault, an earlier range reports it
+  const auto last = cut_near(end);
+  if (!last) throw too_long("", rule);
+  return {*first, *last};
+}
 
-std::string_view lines_starting_in(std::string_view text, size_t begin, size_t end, LineEnds ends) {
-  const size_t first = next_line_start(text, begin, end, ends);
-  if (first == end) return text.substr(end, 0);
-  return text.substr(first, next_line_start(text, end, text.size(), ends) - first);
+// No line starts before `from`.
+std::optional<Cut> StreamCutter::last_cut(std::string_view text, size_t from) const {
+  for (size_t cut = text.size() - 1; cut >= from; --cut) {
+    if (starts_line(text, cut, rule_.ends)) return Cut{cut};
+  }
+  if (!rule_.find_break || text.size() <= kLongLine + 2) return std::nullopt;
+  const size_t room = text.size() - kLongLine;
+  for (size_t back = kKiB;; back *= 4) {
+    const auto cut = first_cut(text, room - std::min(back, room - 1), rule_);
+    if (cut || back >= room) return cut;
+  }
 }
 
 std::string_view StreamCutter::next(Buffer& buffer, size_t size) {
-  buffer.reserve(unfinished_line_.size() + size, 0);
-  size_t filled = unfinished_line_.copy(buffer.data(), unfinished_line_.size());
-  while (true) {
-    if (filled > kLongestStreamedLine) {
-      fail("{}: a line is longer than 4 GiB, the limit for compressed, converted or piped input",
-           label_);
-    }
+  buffer.reserve(unfinished_.size() + size, 0);
+  size_t filled = unfinished_.copy(buffer.data(), unfinished_.size());
+  is_inside_line_ = false;
+  for (;; size = std::min(2 * size, kLongLine)) {
     buffer.reserve(filled + size, filled);
     const size_t searched = std::max<size_t>(filled, 1);
     const size_t count = stream_->read({buffer.data() + filled, size});
@@ -52,11 +99,12 @@ std::string_view StreamCutter::next(Buffer& buffer, size_t size) {
     const std::string_view text(buffer.data(), filled);
     at_end_ = count < size;
     if (at_end_) return text;
-    for (size_t cut = filled - 1; cut >= searched; --cut) {
-      if (!starts_line(text, cut, ends_)) continue;
-      unfinished_line_ = text.substr(cut);
-      return text.substr(0, cut);
+    if (const auto cut = last_cut(text, searched)) {
+      is_inside_line_ = cut->is_inside_line;
+      unfinished_ = text.substr(cut->offset);
+      return text.substr(0, cut->offset);
     }
+    if (filled > longest_search(rule_)) throw too_long(label_, rule_);
   }
 }
 

@@ -18,7 +18,7 @@ struct sigaction earlier_handler;
 
 }  // namespace
 
-MappedFile::MappedFile(const InputFile& input) : input_(input), file_(File::open(input.path)) {
+MappedFile::MappedFile(InputFile input) : input_(std::move(input)), file_(File::open(input_.path)) {
   static std::once_flag installed;
   std::call_once(installed, [] {
     struct sigaction handler{};
@@ -26,9 +26,9 @@ MappedFile::MappedFile(const InputFile& input) : input_(input), file_(File::open
     handler.sa_flags = SA_SIGINFO;
     sigaction(SIGBUS, &handler, &earlier_handler);
   });
-  const void* memory = mmap(nullptr, input.size, PROT_READ, MAP_SHARED, file_.descriptor(), 0);
-  if (memory == MAP_FAILED) fail_errno("cannot map {}", input.path);
-  bytes_ = {static_cast<const char*>(memory), input.size};
+  const void* memory = mmap(nullptr, input_.size, PROT_READ, MAP_SHARED, file_.descriptor(), 0);
+  if (memory == MAP_FAILED) fail_errno("cannot map {}", input_.path);
+  bytes_ = {static_cast<const char*>(memory), input_.size};
   mapping_of_thread = this;
 }
 
@@ -59,14 +59,17 @@ void MappedFile::advise(std::string_view range, int advice) const {
 void MappedFile::move_window(std::string_view window) {
   if (window.data() == window_.data() && window.size() == window_.size()) return;
   if (!window_.empty()) {
-    // A fault also maps its neighbours, so reach a little past both ends.
-    constexpr size_t kFaultReach = 64 * kKiB;
+    // A fault also maps its neighbours, up to a huge page of them.
     const size_t offset = window_.data() - bytes_.data();
-    const size_t begin = offset - std::min(offset, kFaultReach);
-    advise(bytes_.substr(begin, offset - begin + window_.size() + kFaultReach), MADV_DONTNEED);
+    advise(bytes_.substr(offset - std::min(offset, kHugePage)), MADV_DONTNEED);
   }
   window_ = window;
   advise(window, MADV_POPULATE_READ);
+}
+
+std::string_view MappedFile::visit(std::string_view part) {
+  if (part.size() >= kHugePage) move_window(part);
+  return part;
 }
 
 void MappedFile::check_intact() const {

@@ -15,14 +15,19 @@ namespace quern {
 // has one mapping at a time.
 class MappedFile {
  public:
-  explicit MappedFile(const InputFile& input);
+  explicit MappedFile(InputFile input);
   MappedFile(const MappedFile&) = delete;
   ~MappedFile();
 
+  const InputFile& input() const { return input_; }
   std::string_view bytes() const { return bytes_; }
 
-  // Makes `window`, a part of bytes(), resident, and releases the window before it.
+  // Makes `window`, a part of bytes(), resident, and releases the window before it and
+  // whatever was read past that.
   void move_window(std::string_view window);
+
+  // Returns `part`, and moves the window there if it is large.
+  std::string_view visit(std::string_view part);
 
   // Call before trusting what was read.
   void check_intact() const;
@@ -31,7 +36,7 @@ class MappedFile {
   static void on_bus_error(int signal, siginfo_t* fault, void* context);
   void advise(std::string_view range, int advice) const;
 
-  const InputFile& input_;
+  InputFile input_;
   File file_;
   std::string_view bytes_;
   std::string_view window_;

@@ -4,6 +4,7 @@
 
 #include "base/machine.h"
 #include "io/byte_stream.h"
+#include "io/decompress.h"
 #include "local/partition_scan.h"
 #include "local/text_scan.h"
 
@@ -61,20 +62,29 @@ class LocalBackend : public Backend {
   std::vector<std::unique_ptr<Shuffle>> results_;
 };
 
+InputNeeds needs_of(const FileList& documents) {
+  InputNeeds needs{.list_bytes = documents.memory()};
+  for (size_t i = 0; i < documents.size(); ++i)
+    needs.has_windows |= needs_window(documents.file_name(i));
+  return needs;
+}
+
 }  // namespace
 
 RunReport run_locally(const Settings& settings, const Planner& planner, Progress& progress) {
-  const auto expand = [&](const std::string& path) {
-    return expand_local_path(path, settings.filter);
+  const auto expand = [&](const std::string& path, FileList& files) {
+    expand_local_path(path, settings.filter, files);
   };
-  const BadRecords bad_records(settings.skip_bad_records);
+  BadRecords bad_records(settings.skip_bad_records);
+  if (!settings.lists_bad_records) bad_records.list_with([](Str /*line*/) {});
   const auto plan =
       planner({.list = [&](const auto& paths) { return list_input_files(paths, expand); },
                .read = [](const InputFile& file) { return read_all(*open_stream(file)); }},
               bad_records);
   Workspace workspace(settings.memory > 0 ? settings.memory : usable_memory() / 2,
-                      settings.threads > 0 ? settings.threads : usable_cpus(),
-                      settings.temp_folder);
+                      settings.threads > 0 ? settings.threads : usable_cpus(), settings.temp_folder,
+                      needs_of(plan->documents));
+  workspace.reverses_runs = settings.reverses_runs;
   LocalContext context{*plan, settings, bad_records, progress, workspace};
   LocalBackend backend(context);
   RunReport report = run_plan(*plan, backend);

@@ -21,9 +21,12 @@ constexpr uint64_t kSmallestSplit = 64 * kKiB;
 // Below this, reading a file costs less than mapping it.
 constexpr uint64_t kSmallestMappedFile = 256 * kKiB;
 constexpr uint64_t kLongStreamPiece = 16 * kMiB;
+constexpr uint64_t kMostPieces = uint64_t{1} << 40;  // of one stream
 
 struct SharedStream {
-  size_t split;
+  Position begin;  // in the scan; the numbers of the pieces are added to it
+  Position end;
+  std::shared_ptr<const InputFile> input;
   std::shared_ptr<PieceReader> reader;
 };
 
@@ -56,8 +59,10 @@ class Worker {
       : scan_(scan),
         budget_(scan.context.workspace.budget),
         collector_(target, budget_.collect_bytes()),
-        pipeline_(scan.feed, collector_),
-        carry_(scan.source.carry ? &*scan.source.carry : nullptr) {}
+        pipeline_(std::make_unique<Pipeline>(scan.feed, collector_)),
+        carry_(scan.source.carry ? &*scan.source.carry : nullptr) {
+    if (scan.context.settings.isolates_chunks) collector_.break_always();
+  }
 
   void run() {
     scan_.change([&] { ++scan_.workers_with_splits; });
@@ -103,9 +108,9 @@ class Worker {
         if (scan_.splits[i].is_range) {
           read_range(i, std::move(carried[i - claim.begin]));
         } else {
-          read_stream(i);
+          read_streams(i);
         }
-        scan_.context.progress.advance(weight_of(scan_.splits[i], scan_.context.plan));
+        scan_.context.progress.advance(weight_of(scan_.splits[i], scan_.context.plan.documents));
       }
     }
   }
@@ -140,54 +145,78 @@ class Worker {
   }
 
   Chunk chunk_of(const Split& split) {
-    const InputFile& input = scan_.context.plan.documents[split.document];
     if (!mapping_ || mapped_document_ != split.document) {
       if (mapping_) mapping_->check_intact();
       mapping_.reset();
-      mapping_ = std::make_unique<MappedFile>(input);
+      mapping_ = std::make_unique<MappedFile>(scan_.context.plan.documents[split.document]);
       mapped_document_ = split.document;
       counted_bytes_ = counted_lines_ = 0;
     }
     const Str text = mapping_->bytes().substr(split.text_start);
     mapping_->move_window(text.substr(split.begin, split.end - split.begin));
-    const Str lines =
-        lines_starting_in(text, split.begin, split.end, line_ends_of(scan_.source.content));
-    return {lines,
-            split.is_last,
-            {split.document},
-            input,
-            scan_.source.content,
-            scan_.context.bad_records,
-            [this, before = Str(text.data(), lines.data())] { return count_lines_of(before); }};
+    const auto [begin, end] = cut_split(seekable(text), split, mapping_->input(), scan_.source);
+    return {text.substr(begin.offset, end.offset - begin.offset),
+            {begin.is_inside_line, end.is_inside_line, split.is_last},
+            {mapping_->input(), {split.document}, scan_.source, scan_.context.bad_records},
+            // It goes on from the last count, since a worker moves forward through a file.
+            [this, text, offset = begin.offset] {
+              return counted_lines_ +=
+                     count_line_ends(seekable(text), std::exchange(counted_bytes_, offset), offset,
+                                     scan_.source.content);
+            }};
   }
 
-  // Goes on from the last count, since a worker moves forward through a file.
-  uint64_t count_lines_of(Str before) {
-    while (counted_bytes_ < before.size()) {
-      const size_t end = std::min(counted_bytes_ + kLargestSplit, before.size());
-      const Str lines =
-          lines_starting_in(before, counted_bytes_, end, line_ends_of(scan_.source.content));
-      mapping_->move_window(lines);
-      counted_lines_ += count_line_ends(lines, scan_.source.content);
-      counted_bytes_ += lines.size();
-    }
-    return counted_lines_;
+  SeekableText seekable(Str text) {
+    return {text.size(), [this, text](uint64_t offset, size_t size) {
+              return mapping_->visit(text.substr(offset, size));
+            }};
+  }
+
+  // Positions are those in the scan.
+  Pipeline& enter(Position begin, Position end) {
+    collector_.enter({scan_.first_unit + begin.unit, begin.chunk},
+                     {scan_.first_unit + end.unit, end.chunk});
+    if (scan_.context.settings.isolates_chunks)
+      pipeline_ = std::make_unique<Pipeline>(scan_.feed, collector_);
+    return *pipeline_;
   }
 
   void read_range(size_t split, std::string carried) {
-    collector_.enter({scan_.first_unit + split}, {scan_.first_unit + split + 1});
-    chunk_of(scan_.splits[split]).map(pipeline_, carry_, std::move(carried));
+    chunk_of(scan_.splits[split]).map(enter({split}, {split + 1}), carry_, std::move(carried));
     mapping_->check_intact();
   }
 
-  void read_stream(size_t split) {
+  void read_streams(size_t index) {
     const LocalContext& context = scan_.context;
-    const uint32_t document = scan_.splits[split].document;
-    const InputFile& input = context.plan.documents[document];
-    const SharedStream stream{split,
-                              read_document(open_stream(input), input, {document}, scan_.source,
-                                            context.settings.encoding, context.bad_records)};
-    while (read_piece(stream)) continue;
+    const Split& split = scan_.splits[index];
+    const auto start_of = [&](uint32_t document) {
+      return document == split.end_document
+                 ? Position{index + 1}
+                 : Position{index, (document - split.document) * kMostPieces};
+    };
+    for (uint32_t i = split.document; i < split.end_document && go_to(start_of(i)); ++i) {
+      const auto input = std::make_shared<const InputFile>(context.plan.documents[i]);
+      read_stream({start_of(i), start_of(i + 1), input,
+                   read_document(open_stream(*input), *input, {i}, scan_.source,
+                                 context.settings.encoding, context.bad_records)});
+    }
+  }
+
+  // Once any worker is done with it, the stream is withdrawn, which frees its decompressor.
+  void read_stream(const SharedStream& stream) {
+    const auto withdraw = [&] {
+      if (!std::exchange(shares_stream_, false)) return;
+      scan_.change([&] {
+        scan_.open_streams.remove_if([&](const auto& open) { return open.begin == stream.begin; });
+      });
+    };
+    try {
+      while (read_piece(stream)) continue;
+    } catch (...) {
+      withdraw();
+      throw;
+    }
+    withdraw();
   }
 
   // False once the stream has no more for this worker.
@@ -195,25 +224,20 @@ class Worker {
     const size_t size = collector_.wants_long_stretches() && scan_.context.settings.split_size == 0
                             ? std::min(kLongStreamPiece, budget_.read_bytes())
                             : scan_.split_size;
-    position_ = {stream.split, UINT64_MAX};  // a read error comes after the pieces handed out
+    const auto position_of = [&](uint64_t piece) {
+      return Position{stream.begin.unit, stream.begin.chunk + piece};
+    };
+    position_ = position_of(kMostPieces - 1);  // a read error comes after the pieces handed out
     auto piece = stream.reader->next(buffer_, size);
-    if (!piece || !go_to({stream.split, piece->number})) return false;
+    if (!piece || !go_to(position_of(piece->number))) return false;
     if (piece->number == 0 && !piece->is_last) {
       scan_.change([&] { scan_.open_streams.push_back(stream); });
+      shares_stream_ = true;
     }
-    const uint64_t unit = scan_.first_unit + stream.split;
-    collector_.enter({unit, piece->number},
-                     piece->is_last ? Position{unit + 1} : Position{unit, piece->number + 1});
-    piece->map(pipeline_, scan_.source);
-    if (piece->is_last && piece->number > 0) withdraw(stream);
-    scan_.context.progress.advance(0);
+    piece->map(enter(position_, piece->is_last ? stream.end : position_of(piece->number + 1)),
+               scan_.source);
+    if (shares_stream_) scan_.context.progress.advance(0);
     return !piece->is_last;
-  }
-
-  void withdraw(const SharedStream& stream) {
-    scan_.change([&] {
-      scan_.open_streams.remove_if([&](const auto& open) { return open.split == stream.split; });
-    });
   }
 
   void help_with_streams() {
@@ -225,18 +249,19 @@ class Worker {
       const SharedStream stream = streams.front();
       streams.splice(streams.end(), streams, streams.begin());  // the next helper takes another
       lock.unlock();
-      while (read_piece(stream)) continue;
-      withdraw(stream);
+      shares_stream_ = true;
+      read_stream(stream);
     }
   }
 
   Scan& scan_;
   const MemoryBudget& budget_;
   Collector collector_;
-  Pipeline pipeline_;
+  std::unique_ptr<Pipeline> pipeline_;
   const detail::Carry* carry_;
   Position position_;
   Buffer buffer_;
+  bool shares_stream_ = false;
   std::unique_ptr<MappedFile> mapping_;
   uint32_t mapped_document_ = 0;
   size_t counted_bytes_ = 0;
@@ -248,28 +273,29 @@ class Worker {
 uint64_t scan_text(LocalContext& context, const Feed& feed, Shuffle& target, uint64_t first_unit) {
   const detail::TextSource& source = feed.text.value();
   const MemoryBudget& budget = context.workspace.budget;
+  const FileList& documents = context.plan.documents;
   uint64_t total = 0;
   bool has_pipe = false;
   for (uint32_t i = source.first_document; i < source.end_document; ++i) {
-    total += weight_of(context.plan.documents[i]);
-    has_pipe |= context.plan.documents[i].is_pipe;
+    total += weight_of_document(documents, i);
+    has_pipe |= documents.is_pipe(i);
   }
   uint64_t split_size = context.settings.split_size;
   if (split_size == 0) {
     split_size = std::clamp(total / (8 * budget.workers()), kSmallestSplit, kLargestSplit);
-    split_size = std::min(split_size, budget.read_bytes());
+    split_size = std::min(std::max(split_size, source.least_chunk), budget.read_bytes());
   }
 
   const Decoding decoding = decoding_of(source.content, context.settings.encoding);
-  const std::vector<Split> splits =
-      make_splits(context.plan, source, split_size, std::min(split_size, kSmallestMappedFile),
-                  [&](uint32_t document) {
-                    const InputFile& input = context.plan.documents[document];
-                    return start_of_plain_text(*open_stream(input), input, decoding);
-                  });
+  const std::vector<Split> splits = make_splits(
+      documents, source, {split_size, std::min(split_size, kSmallestMappedFile), split_size},
+      [&](uint32_t document) {
+        const InputFile input = documents[document];
+        return start_of_plain_text(*open_stream(input), input, decoding);
+      });
   std::vector<uint64_t> weights;
   weights.reserve(splits.size());
-  for (const Split& split : splits) weights.push_back(weight_of(split, context.plan));
+  for (const Split& split : splits) weights.push_back(weight_of(split, documents));
 
   const size_t threads = std::min<uint64_t>(budget.workers(), total / split_size + 1);
   WorkQueue queue(weights, split_size, threads);

@@ -12,40 +12,50 @@ uint64_t count_line_ends(Str text, Content content) {
   return content == Content::raw_lines ? kernels().count_byte(text, '\n') : count_line_ends(text);
 }
 
-Chunk::Chunk(Str bytes, bool ends_document, Document document, const InputFile& input,
-             Content content, const BadRecords& bad_records, std::function<uint64_t()> lines_before)
-    : bytes_(bytes),
-      is_last_(ends_document),
-      document_(document),
-      input_(input),
-      content_(content),
-      bad_records_(bad_records),
-      lines_before_(std::move(lines_before)) {}
-
-void Chunk::for_each_stretch(const std::function<void(Str, const char*)>& visit) const {
-  Str rest = bytes_;
-  if (content_ == Content::text && !is_valid_utf8(rest)) {
-    for (size_t bad = 0; (bad = find_invalid_utf8(rest)) != Str::npos;) {
-      const size_t line_start = rest.find_last_of("\n\r", bad) + 1;
-      visit(rest.substr(0, line_start), &rest[bad]);
-      rest.remove_prefix(lines_starting_in(rest, 0, bad + 1, LineEnds::any).size());
-    }
-  }
-  visit(rest, nullptr);
+bool Chunk::may_be_cut(Str line) const {
+  return origin_.source.find_break &&
+         (line.size() > kLongLine || (edges_.starts_inside_line && line.begin() == bytes_.begin()));
 }
 
-void Chunk::summarize_stretch(const detail::Carry& carry, Str good, const char* bad,
+void Chunk::for_each_stretch(const std::function<void(const Stretch&)>& visit) const {
+  Str rest = bytes_;
+  if (origin_.source.content == Content::text && !is_valid_utf8(rest)) {
+    const char* long_line_end = rest.begin();  // before its LF or CR
+    for (size_t bad = 0; (bad = find_invalid_utf8(rest)) != Str::npos;) {
+      size_t begin = rest.find_last_of("\n\r", bad) + 1;
+      if (&rest[bad] >= long_line_end) {
+        const size_t end = next_line_start(rest, bad + 1, rest.size(), LineEnds::any);
+        if (!may_be_cut(rest.substr(begin, end - begin))) {
+          visit({rest.substr(0, begin), &rest[bad], "\n"});
+          rest.remove_prefix(end);
+          continue;
+        }
+        long_line_end = &rest[rest.find_last_not_of("\n\r", end - 1)] + 1;
+      }
+      const Str line(rest.begin(), long_line_end);
+      size_t end = begin;
+      while (end <= bad) {
+        begin = end++;
+        end += std::min(origin_.source.find_break(line.substr(end)), line.size() - end);
+      }
+      visit({rest.substr(0, begin), &rest[bad], " "});
+      rest.remove_prefix(end);
+    }
+  }
+  visit({rest});
+}
+
+void Chunk::summarize_stretch(const detail::Carry& carry, const Stretch& stretch,
                               Summary& summary) {
   summarizing_ = true;
-  summary.push_back(carry.summarize(text(good)));
-  if (bad != nullptr) summary.push_back(carry.summarize(text("\n")));
+  summary.push_back(carry.summarize(text(stretch.good)));
+  if (stretch.bad_byte != nullptr) summary.push_back(carry.summarize(text(stretch.stand_in)));
   summarizing_ = false;
 }
 
 Chunk::Summary Chunk::summarize(const detail::Carry& carry) {
   Summary summary;
-  for_each_stretch(
-      [&](Str good, const char* bad) { summarize_stretch(carry, good, bad, summary); });
+  for_each_stretch([&](const Stretch& stretch) { summarize_stretch(carry, stretch, summary); });
   return summary;
 }
 
@@ -55,22 +65,24 @@ std::string Chunk::fold(const detail::Carry& carry, std::string state, const Sum
 }
 
 void Chunk::map(Pipeline& pipeline, const detail::Carry* carry, std::string carried) {
-  for_each_stretch([&](Str good, const char* bad) {
-    if (!good.empty() || (is_last_ && bad == nullptr)) pipeline.map(text(good), carried);
-    if (bad == nullptr) return;
-    reject_encoding(bad);
+  for_each_stretch([&](const Stretch& stretch) {
+    const bool is_last = stretch.bad_byte == nullptr;
+    if (!stretch.good.empty() || (is_last && edges_.ends_document))
+      pipeline.map(text(stretch.good), carried);
+    if (is_last) return;
+    reject_encoding(stretch.bad_byte);
     if (carry == nullptr) return;
     Summary summary;
-    summarize_stretch(*carry, good, bad, summary);
+    summarize_stretch(*carry, stretch, summary);
     carried = fold(*carry, std::move(carried), summary);
   });
 }
 
 std::string Chunk::good_lines() {
   std::string lines;
-  for_each_stretch([&](Str good, const char* bad) {
-    lines += good;
-    if (bad != nullptr) reject_encoding(bad);
+  for_each_stretch([&](const Stretch& stretch) {
+    lines += stretch.good;
+    if (stretch.bad_byte != nullptr) reject_encoding(stretch.bad_byte);
   });
   return lines;
 }
@@ -83,7 +95,7 @@ void Chunk::reject_encoding(const char* bad_byte) {
 }
 
 void Chunk::reject(const char* where, Str reason, uint64_t lines_back) {
-  if (!summarizing_) bad_records_.report(locate(where, lines_back), reason);
+  if (!summarizing_) origin_.bad_records.report(locate(where, lines_back), reason);
 }
 
 std::string Chunk::locate(const char* where, uint64_t lines_back) {
@@ -92,9 +104,9 @@ std::string Chunk::locate(const char* where, uint64_t lines_back) {
     counted_ = 0;
     line_ = 1 + lines_before_();
   }
-  line_ += count_line_ends(bytes_.substr(counted_, offset - counted_), content_);
+  line_ += count_line_ends(bytes_.substr(counted_, offset - counted_), origin_.source.content);
   counted_ = offset;
-  return fmt::format("{}:{}", input_.label(), line_ - lines_back);
+  return fmt::format("{}:{}", origin_.input.label(), line_ - lines_back);
 }
 
 }  // namespace quern

@@ -14,6 +14,10 @@ inline LineEnds line_ends_of(Content content) {
   return content == Content::raw_lines ? LineEnds::lf_only : LineEnds::any;
 }
 
+inline LineRule line_rule_of(const detail::TextSource& source) {
+  return {line_ends_of(source.content), source.find_break};
+}
+
 inline Decoding decoding_of(Content content, const std::string& encoding) {
   return {encoding, content != Content::raw_lines || !encoding.empty()};
 }
@@ -24,9 +28,22 @@ uint64_t count_line_ends(Str text, Content content);
 // user's functions, and turns a position into a line number when one is rejected.
 class Chunk final : detail::TextOrigin {
  public:
+  struct Edges {
+    bool starts_inside_line = false;
+    bool ends_inside_line = false;
+    bool ends_document = false;
+  };
+
+  struct Origin {
+    const InputFile& input;
+    Document document;
+    const detail::TextSource& source;
+    const BadRecords& bad_records;
+  };
+
   // `lines_before` is called only for a bad record, so it may be slow.
-  Chunk(Str bytes, bool ends_document, Document document, const InputFile& input, Content content,
-        const BadRecords& bad_records, std::function<uint64_t()> lines_before);
+  Chunk(Str bytes, Edges edges, const Origin& origin, std::function<uint64_t()> lines_before)
+      : bytes_(bytes), edges_(edges), origin_(origin), lines_before_(std::move(lines_before)) {}
 
   // What the carry needs to step over this chunk. Bad lines count as blank, and are not reported.
   using Summary = std::vector<std::string>;
@@ -42,24 +59,33 @@ class Chunk final : detail::TextOrigin {
   Text text(Str part) { return {part, *this}; }
 
  private:
-  Document document() const override { return document_; }
-  Str document_name() const override { return input_.name; }
-  bool ends_document(const char* end) const override { return is_last_ && end == bytes_.end(); }
+  struct Stretch {
+    Str good;
+    const char* bad_byte = nullptr;  // in the record that follows; null after the last stretch
+    Str stand_in;                    // what that record counts as
+  };
+
+  Document document() const override { return origin_.document; }
+  Str document_name() const override { return origin_.input.name; }
+  bool ends_document(const char* end) const override {
+    return edges_.ends_document && end == bytes_.end();
+  }
+  bool ends_inside_line(const char* end) const override {
+    return edges_.ends_inside_line && end == bytes_.end();
+  }
   std::string locate(const char* where, uint64_t lines_back) override;
   void reject(const char* where, Str reason, uint64_t lines_back) override;
 
-  // Calls `visit(good lines, bad byte)` for each stretch between bad lines. After the last stretch
-  // there is no bad byte.
-  void for_each_stretch(const std::function<void(Str, const char*)>& visit) const;
+  // Visits the stretches between bad records. One is a line, but in a line that may come in pieces,
+  // it reaches only from break to break.
+  void for_each_stretch(const std::function<void(const Stretch&)>& visit) const;
+  bool may_be_cut(Str line) const;
   void reject_encoding(const char* bad_byte);
-  void summarize_stretch(const detail::Carry& carry, Str good, const char* bad, Summary& summary);
+  void summarize_stretch(const detail::Carry& carry, const Stretch& stretch, Summary& summary);
 
   Str bytes_;
-  bool is_last_;
-  Document document_;
-  const InputFile& input_;
-  Content content_;
-  const BadRecords& bad_records_;
+  Edges edges_;
+  Origin origin_;
   std::function<uint64_t()> lines_before_;
   bool summarizing_ = false;
   size_t counted_ = 0;  // `line_` is the number of the line at this offset, or 0 if not known yet

@@ -23,8 +23,9 @@ void refuse_rereading_pipes(const Plan& plan, const std::vector<FeedUse>& uses) 
     const auto& text = use.feed->text;
     if (!text) continue;
     for (uint32_t i = text->first_document; i < text->end_document; ++i) {
-      const InputFile& input = plan.documents[i];
-      if (!input.is_pipe || input.path == "/dev/null") continue;
+      if (!plan.documents.is_pipe(i)) continue;
+      const InputFile input = plan.documents[i];
+      if (input.path == "/dev/null") continue;
       if (use.repeats || !pipes.insert(input.path).second) {
         fail<UsageError>("{} can be read only once, but is needed again; save it to a file first",
                          input.label());

@@ -41,7 +41,7 @@ struct Output {
 // All that a job does. It depends on the command line and the list of files alone, so another
 // process that runs the job function gets the same plan, with the same numbers for its stages.
 struct Plan {
-  std::vector<InputFile> documents;
+  FileList documents;
   std::vector<Stage> stages;  // the feeds of a stage read only earlier ones
   std::optional<Output> output;
   uint64_t top = 0;

@@ -10,7 +10,7 @@ namespace quern {
 
 // How a job function's paths become files. Each back end has its own way.
 struct JobFiles {
-  std::function<std::vector<InputFile>(const std::vector<std::string>& paths)> list;
+  std::function<FileList(const std::vector<std::string>& paths)> list;
   // The stored bytes of a side file.
   std::function<std::string(const InputFile&)> read;
 };

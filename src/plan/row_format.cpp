@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/buffer.h"
+#include "base/record_limit.h"
 #include "base/units.h"
 #include "plan/quoting.h"
 
@@ -61,6 +62,7 @@ struct Names {
   ByteLog text;
   std::vector<size_t> ends{0};
   size_t longest = 0;
+  bool too_many = false;
 
   PaddedStr of(Document document) const {
     const size_t end = ends.at(size_t{document.index} + 1);
@@ -98,6 +100,10 @@ class TextRows final : public RowFormatter {
 
   void scalars(std::span<const Document> values) override {
     const Names& names = names_with("");
+    if (names.too_many) {
+      for (const Document value : values) text(documents_[value.index].name);
+      return;
+    }
     put_each(values, names.longest,
              [&](char* out, Document value) { return put_bytes(out, names.of(value)); });
   }
@@ -109,6 +115,11 @@ class TextRows final : public RowFormatter {
       return;
     }
     const Names& names = names_with(":");
+    if (names.too_many) {
+      for (const Place value : values)
+        text(fmt::format("{}:{}", documents_[value.document.index].name, value.line));
+      return;
+    }
     put_each(values, names.longest + kLongestInteger, [&](char* out, Place value) {
       out = put_bytes(out, names.of(value.document));
       if (kFormat != Format::sexp && !in_json()) return put_integer(out, value.line);
@@ -157,14 +168,15 @@ class TextRows final : public RowFormatter {
     return verbatim_ ? Quoting::none : depth_ == 0 ? Quoting::tsv_cell : Quoting::tsv_item;
   }
 
-  // Names are written over and over, so all are quoted once for each kind of use.
+  // Names are written over and over, so all are quoted once for each kind of use, if they fit.
   const Names& names_with(Str suffix) {
     Names& names = names_[suffix.size() + (depth_ == 0 ? 0 : 2)];
-    for (size_t i = names.ends.size() - 1; i < documents_.size(); ++i) {
+    for (size_t i = names.ends.size() - 1; i < documents_.size() && !names.too_many; ++i) {
       const std::string name = quoted(documents_[i].name + std::string(suffix), quoting());
       names.text.set_end(put_bytes(names.text.reserve(name.size()), name));
       names.ends.push_back(names.text.size());
       names.longest = std::max(names.longest, name.size());
+      if (names.text.size() + i * sizeof(size_t) > longest_record()) names = {.too_many = true};
     }
     return names;
   }
@@ -211,7 +223,7 @@ class TextRows final : public RowFormatter {
     text_.clear();
   }
 
-  const std::vector<InputFile>& documents_;
+  const FileList& documents_;
   bool verbatim_;
   std::vector<PaddedString> marks_;
   std::function<void(Str)> write_;

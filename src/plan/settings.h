@@ -22,12 +22,18 @@ struct Settings {
   FolderFilter filter;
   std::string encoding;  // canonical; empty for UTF-8
   bool skip_bad_records = false;
+  bool lists_bad_records = true;
 
   // For these three, 0 lets the back end decide.
   unsigned threads = 0;
   size_t memory = 0;
   size_t split_size = 0;
   std::string temp_folder;
+
+  // For --check. Each chunk of input gets fresh copies of the functions and is combined on its own,
+  // as in a task of its own; and what a combiner may take in any order, it gets backwards.
+  bool isolates_chunks = false;
+  bool reverses_runs = false;
 
   std::map<std::string, std::string> hadoop_properties;
 };

@@ -1,42 +1,83 @@
 #include "plan/splits.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/record_limit.h"
 #include "base/units.h"
 #include "io/decompress.h"
+#include "plan/chunk.h"
 
 namespace quern {
 
-std::vector<Split> make_splits(const Plan& plan, const detail::TextSource& source,
-                               uint64_t split_size, uint64_t smallest_cut,
-                               const PlainTextProbe& probe) {
+std::vector<Split> make_splits(const FileList& documents, const detail::TextSource& source,
+                               const SplitSizes& sizes, const PlainTextProbe& probe) {
   std::vector<Split> splits;
+  uint64_t packed = 0;
   for (uint32_t document = source.first_document; document < source.end_document; ++document) {
-    const InputFile& input = plan.documents[document];
-    const bool may_cut = !source.pages && !input.is_pipe && input.size >= smallest_cut;
+    const uint64_t stored = documents.size_of(document);
+    const bool may_cut =
+        !source.pages && !documents.is_pipe(document) && stored >= sizes.smallest_cut;
     const auto start = may_cut ? probe(document) : std::nullopt;
-    if (!start || *start >= input.size) {
-      splits.push_back({.document = document});
+    if (!start || *start >= stored) {
+      const uint64_t weight = weight_of_document(documents, document);
+      if (splits.empty() || splits.back().is_range || packed + weight > sizes.pack) {
+        splits.push_back({.document = document});
+        packed = 0;
+      }
+      splits.back().end_document = document + 1;
+      packed += weight;
       continue;
     }
-    const uint64_t size = input.size - *start;
-    for (uint64_t begin = 0; begin < size; begin += split_size) {
-      const uint64_t end = std::min(begin + split_size, size);
-      splits.push_back({document, true, *start, begin, end, end == size});
+    const uint64_t size = stored - *start;
+    for (uint64_t begin = 0; begin < size; begin += sizes.range) {
+      const uint64_t end = std::min(begin + sizes.range, size);
+      splits.push_back({document, document + 1, true, *start, begin, end, end == size});
     }
   }
   return splits;
 }
 
-uint64_t weight_of(const InputFile& input) {
-  constexpr uint64_t kCostOfOpening = 4 * kKiB;
-  constexpr uint64_t kUsualCompression = 8;
-  if (input.is_pipe) return kGiB;
-  return kCostOfOpening + input.size * (is_compressed(input.path) ? kUsualCompression : 1);
+std::pair<Cut, Cut> cut_split(const SeekableText& text, const Split& split, const InputFile& input,
+                              const detail::TextSource& source) {
+  try {
+    return cut_range(text, split.begin, split.end, line_rule_of(source));
+  } catch (const RecordTooLong& error) {
+    throw error.at(fmt::format("{}:{}", input.label(),
+                               1 + count_line_ends(text, 0, split.end, source.content)));
+  }
 }
 
-uint64_t weight_of(const Split& split, const Plan& plan) {
-  return split.is_range ? split.end - split.begin : weight_of(plan.documents[split.document]);
+uint64_t count_line_ends(const SeekableText& text, uint64_t begin, uint64_t end, Content content) {
+  constexpr uint64_t kStep = 2 * kMiB;
+  uint64_t count = 0;
+  while (begin < end) {
+    Str step = text.read(begin, std::min(kStep, end - begin));
+    if (step.size() == kStep && step.back() == '\r') step.remove_suffix(1);  // an LF may follow
+    count += count_line_ends(step, content);
+    begin += step.size();
+  }
+  return count;
+}
+
+uint64_t weight_of(const Split& split, const FileList& documents) {
+  if (split.is_range) return split.end - split.begin;
+  uint64_t weight = 0;
+  for (uint32_t i = split.document; i < split.end_document; ++i)
+    weight += weight_of_document(documents, i);
+  return weight;
+}
+
+uint64_t weight_of_document(const FileList& documents, uint32_t document) {
+  if (documents.is_pipe(document)) return kGiB;
+  return weight_of_file(documents.file_name(document), documents.size_of(document));
+}
+
+uint64_t weight_of_file(Str name, uint64_t size) {
+  constexpr uint64_t kCostOfOpening = 4 * kKiB;
+  constexpr uint64_t kUsualCompression = 8;
+  return kCostOfOpening + size * (is_compressed(name) ? kUsualCompression : 1);
 }
 
 }  // namespace quern

@@ -12,7 +12,7 @@ namespace quern {
 struct StreamStart {
   std::string carried;
   std::function<uint64_t()> count_lines_before;  // may be null for none, and slow
-  bool reaches_end = true;
+  Chunk::Edges edges{.ends_document = true};     // of the stream as a whole
 };
 
 // Cuts a stream into pieces of whole lines.
@@ -27,13 +27,12 @@ class StreamReader : public PieceReader {
  private:
   uint64_t lines_before();
 
-  const InputFile& input_;
-  Document document_;
-  const detail::TextSource& source_;
-  const BadRecords& bad_records_;
+  Str cut(Buffer& buffer, size_t size);
 
-  bool reaches_end_;
+  Chunk::Origin origin_;
+  Chunk::Edges edges_;  // of what is left
   std::function<uint64_t()> count_lines_before_;
+  std::mutex count_mutex_;
   std::optional<uint64_t> lines_before_;
 
   std::mutex mutex_;

@@ -1,10 +1,12 @@
 #include "plan/table_loader.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <charconv>
 
 #include "base/fail.h"
+#include "base/record_limit.h"
 #include "formats/utf8.h"
 
 namespace quern {
@@ -39,6 +41,10 @@ TableLoader::TableLoader(const Settings& settings, const detail::Table& table)
         fmt::format("{} {}", sql_identifier(table.columns[i]), sql_type(table.types[i])));
   }
   Database& draft = database_.draft();
+  // Building the index sorts, and so may spill.
+  if (access(settings.temp_folder.c_str(), W_OK) == 0) {
+    draft.execute("PRAGMA temp_store_directory = " + sql_identifier(settings.temp_folder));
+  }
   draft.execute(
       fmt::format("CREATE TABLE {} ({})", sql_identifier(name_), fmt::join(columns, ", ")));
   insert_.emplace(draft, fmt::format("INSERT INTO {} VALUES ({})", sql_identifier(name_),
@@ -63,6 +69,7 @@ void TableLoader::write(Str text) {
   }
   unread_.erase(0, row);
   searched_ = unread_.size();
+  if (unread_.size() > longest_record()) throw RecordTooLong("table " + name_, "row");
 }
 
 void TableLoader::bind(size_t column, Str cell) {

@@ -55,7 +55,7 @@ Collector::Collector(const ShuffleSpec& spec, const MemoryBudget& budget, size_t
 }
 
 void Collector::enter(Position begin, Position end) {
-  if (begin != run_end_ && spec_.order_matters) {
+  if (breaks_always_ || (begin != run_end_ && spec_.order_matters)) {
     flush();
     run_begin_ = begin;
     records_in_stretch_ = 0;

@@ -25,6 +25,9 @@ class Collector : public Sink {
   // unbroken stretch of input, so that merging runs in order keeps every key's values in order.
   void enter(Position begin, Position end);
 
+  // Makes each call of `enter` begin a run, as if another task had taken over.
+  void break_always() { breaks_always_ = true; }
+
   void push(Batch batch) override;
 
   void finish() { flush(); }
@@ -51,6 +54,7 @@ class Collector : public Sink {
   uint64_t keys_at_verdict_ = 0;
   int64_t left_to_bypass_ = 0;  // records that go straight to the buffer
   uint64_t records_in_stretch_ = 0;
+  bool breaks_always_ = false;
   Position run_begin_;
   Position run_end_;
 };

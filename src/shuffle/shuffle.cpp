@@ -16,6 +16,17 @@ uint64_t size_of(std::span<const Run> runs) {
   return size;
 }
 
+// One that ends in a long record is larger than the usual.
+size_t largest_block(std::span<const Run> runs) {
+  size_t largest = kBlockSize;
+  for (const Run& run : runs) {
+    for (const Block& block : run.blocks) {
+      if (block.size > 3 * kBlockSize) largest = std::max<size_t>(largest, block.size);
+    }
+  }
+  return largest;
+}
+
 }  // namespace
 
 void Shuffle::add(Run run) {
@@ -40,6 +51,7 @@ void Shuffle::spill(std::span<Block> blocks, const char* memory) {
 
 void Shuffle::finish(size_t threads) {
   std::ranges::stable_sort(runs_, {}, &Run::position);
+  if (workspace_.reverses_runs && !spec_.order_matters) std::ranges::reverse(runs_);
   if (spec_.arrangement == Arrangement::as_emitted) {
     uint64_t number = 0;
     for (Run& run : runs_) {
@@ -48,7 +60,8 @@ void Shuffle::finish(size_t threads) {
   }
   if (spec_.arrangement != Arrangement::by_key) return;
 
-  const size_t most_runs = std::max<size_t>(workspace_.budget.read_bytes() / (2 * kBlockSize), 4);
+  const size_t most_runs =
+      std::max<size_t>(workspace_.budget.read_bytes() / (2 * largest_block(runs_)), 2);
   while (spill_ && runs_.size() > most_runs) {
     // Only neighbours are merged, which keeps values in input order, and only as many as must be.
     const size_t excess = runs_.size() - most_runs;

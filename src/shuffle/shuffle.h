@@ -14,12 +14,14 @@ namespace quern {
 
 // What all shuffles of a process share.
 struct Workspace {
-  Workspace(size_t memory, unsigned threads, std::string temp)
-      : budget(memory, threads), temp_folder(std::move(temp)) {}
+  Workspace(size_t memory, unsigned threads, std::string temp, const InputNeeds& input = {})
+      : budget(memory, threads, input), temp_folder(std::move(temp)) {}
 
   MemoryBudget budget;
   std::string temp_folder;
   std::atomic<uint64_t> spilled_bytes{0};
+  // To put the claim to the test: where order is said not to matter, runs are read backwards.
+  bool reverses_runs = false;
 };
 
 // The records between two stages, as runs in memory or on disk. Collectors add runs, from any

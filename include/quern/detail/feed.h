@@ -69,7 +69,9 @@ struct TextSource {
   uint32_t first_document = 0;
   uint32_t end_document = 0;
   Content content = Content::text;
+  std::function<size_t(Str)> find_break;  // see TextInput::cut_long_lines
   std::optional<Carry> carry;
+  uint64_t least_chunk = 0;           // smaller chunks are slow to summarise
   std::optional<PageCounters> pages;  // set if the documents hold pages, and not lines
 };
 

@@ -1,0 +1,34 @@
+#include "base/record_limit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "base/units.h"
+
+namespace quern {
+namespace {
+
+constexpr size_t kLowestRecordLimit = 2 * kMiB;
+constexpr size_t kHighestRecordLimit = kGiB / 2;
+
+std::atomic<size_t> record_limit{kHighestRecordLimit};
+
+}  // namespace
+
+size_t longest_record() { return record_limit.load(std::memory_order_relaxed); }
+
+void limit_records(size_t bytes) {
+  record_limit = std::clamp(bytes, kLowestRecordLimit, kHighestRecordLimit);
+}
+
+RecordTooLong::RecordTooLong(const std::string& location, const char* noun)
+    : Error(fmt::format(
+          "{}: a {} is longer than {} MiB, {}", location, noun, longest_record() / kMiB,
+          longest_record() == kHighestRecordLimit
+              ? "which is the limit; cut it into shorter ones"
+              : "which is all that fits; raise --memory to 8 times its size for each thread (-j)")),
+      noun_(noun) {}
+
+}  // namespace quern

@@ -1,0 +1,78 @@
+#include <algorithm>
+
+#include "cli/command.h"
+#include "support/oracle.h"
+
+namespace quern::test {
+namespace {
+
+class LongLines : public Command {
+ protected:
+  // Its second line is longer than the least budget can hold.
+  LongLines() {
+    line_ = random_text(1, 3'500'000);
+    std::ranges::replace_if(line_, [](char byte) { return byte == '\n' || byte == '\r'; }, ' ');
+    write_file("long", "first line\r\n" + line_ + "\r\nlast line");
+  }
+
+  static void expect_however_cut(const std::string& job, const std::string& expected) {
+    for (const char* input :
+         {"long -j 1", "long -j 3 --split-size 300K", "- -j 2 --split-size 70K <long"}) {
+      EXPECT_TRUE(output_of("quern " + job + " --memory 8M " + input) == expected)
+          << job << ' ' << input;
+    }
+  }
+
+  const std::string& line() const { return line_; }
+
+ private:
+  std::string line_;
+};
+
+TEST_F(LongLines, TheWordJobsReadThemInPieces) {
+  // The same words, on lines that are short.
+  output_of("tr ' ' '\\n' <long >short");
+  for (const std::string job :
+       {"wordcount", "wordcount --words whitespace", "charcount", "bigrams -n 3 --top 0"}) {
+    expect_however_cut(job, output_of("quern " + job + " short"));
+  }
+  expect_however_cut("linecount", "line\t3\n");
+  output_of("mkdir each; split -l 1 long each/; sed -i 's/ /\\n/g' each/*");
+  expect_however_cut("bigrams --within-lines --top 0", output_of("quern bigrams --top 0 each"));
+}
+
+TEST_F(LongLines, EachPieceHasTheNumberOfItsLine) {
+  write_file("long", "one\n" + std::string(3'000'000, ',') + "two" + std::string(3'000'000, ',') +
+                         "two\nthree");
+  expect_however_cut("lineindex", "one\t1\nthree\t3\ntwo\t2,2\n");
+}
+
+TEST_F(LongLines, TextWithoutAsciiIsCutToo) {
+  std::string text;
+  for (int i = 0; i < 400'000; ++i) text += "中文，";
+  write_file("long", text);
+  expect_however_cut("wordcount", "中文\t400000\n");
+}
+
+TEST_F(LongLines, OnlyTheBadWordIsSkipped) {
+  const std::string gap(1'200'000, ' ');
+  write_file("long", "short \xFF line\n\xFF one" + gap + "b\xFFz two" + gap +
+                         "three b\xFF\r\nfour \xFF\nfive");
+  expect_however_cut("lineindex --bad-records skip", "five\t4\none\t2\nthree\t2\ntwo\t2\n");
+}
+
+TEST_F(LongLines, WhatMustBeWholeIsRefusedPastTheLimit) {
+  write_file("long", "first\n" + line() + line() + "\nlast\n");
+  const std::string message =
+      ":2: a line is longer than 2 MiB, which is all that fits; raise --memory";
+  expect_failure("quern sort long --memory 8M", 1, "long" + message);
+  expect_failure("quern sort - --memory 8M --bad-records skip <long", 1, "input" + message);
+  EXPECT_TRUE(output_of("quern sort long --memory 64M -j 1") == output_of("LC_ALL=C sort long"));
+
+  write_file("word", "first\n" + std::string(7'000'000, 'a'));
+  expect_failure("quern wordcount word --memory 8M", 1, "word:2: a word is longer than 2 MiB");
+  expect_failure("quern wordcount - --memory 8M <word", 1, "input:2: a word is longer than 2 MiB");
+}
+
+}  // namespace
+}  // namespace quern::test
