@@ -6,7 +6,9 @@ from bench.crawl_inputs import JAVA_ARCHIVE, JAVA_PAGES, RUST_PAGES
 from bench.model import Case, Contender, Program
 
 # Otherwise malloc hands each tree's memory back to the kernel, and the next page faults it in again.
-_KEEP_FREED_MEMORY = "GLIBC_TUNABLES=glibc.malloc.trim_threshold=1073741824:glibc.malloc.mmap_threshold=33554432"
+_KEEP_FREED_MEMORY = (
+    "GLIBC_TUNABLES=glibc.malloc.trim_threshold=1073741824:glibc.malloc.mmap_threshold=33554432"
+)
 
 
 def _extractor(name: str, part: str) -> Contender:

@@ -5,7 +5,7 @@ Usage: web_tables.py PUBLIC_SUFFIX_LIST OUTPUT
 
 import html.entities
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from webencodings import LABELS  # type: ignore[import-untyped, import-not-found, unused-ignore]
@@ -15,7 +15,7 @@ def _literal(text: str) -> str:
     return '{"' + "".join(f"\\{byte:03o}" for byte in text.encode()) + '"}'
 
 
-def _table(row_type: str, name: str, rows: Iterable[Sequence[str]]) -> str:
+def _table(row_type: str, name: str, rows: Iterable[tuple[str, ...]]) -> str:
     lines = ["{" + ", ".join(map(_literal, row)) + "},\n" for row in sorted(rows)]
     return f"inline constexpr std::array<{row_type}, {len(lines)}> {name}{{{{\n{''.join(lines)}}}}};\n"
 
