@@ -8,6 +8,7 @@
 #include "best_ad_command.h"
 #include "cluster_command.h"
 #include "jobs.h"
+#include "streaming_command.h"
 
 namespace quern {
 namespace {
@@ -57,6 +58,7 @@ void print_help() {
   for (const BuiltInJob& job : kFilters) fmt::print("  {:<12}{}\n", job.name, job.summary);
   fmt::print(
       "  best-ad     Look up a page's best ads in a database from clickrate\n"
+      "  streaming   Run a Hadoop Streaming job, without Hadoop\n"
       "  cluster     Run a Hadoop cluster of your own, for --on hadoop\n"
       "  hadoop      Hadoop's own fs and jar commands\n");
   fmt::print("\n'quern JOB --help' lists a job's options; 'quern --version' gives the version.\n");
@@ -78,6 +80,7 @@ int dispatch(int argc, char** argv) {
   }
   if (const auto status = run_filter(name, argc - 1, argv + 1)) return *status;
   if (name == "best-ad") return best_ad_command(argc - 1, argv + 1);
+  if (name == "streaming") return streaming_command(argc - 1, argv + 1);
   if (name == "cluster") return cluster_command(argc - 1, argv + 1);
   if (name == "hadoop") return hadoop_command(argc - 1, argv + 1);
   const auto* job = std::ranges::find(kJobs, name, &BuiltInJob::name);

@@ -17,6 +17,9 @@ foreach(library brotlidec brotlicommon)
   find_library(QUERN_${library} NAMES lib${library}.a ${library} REQUIRED)
 endforeach()
 
+# Static, since few runs read XML and every run would pay for loading it.
+find_library(QUERN_EXPAT NAMES libexpat.a expat REQUIRED)
+
 # Headers only. Loading Highway's library would cost more than a small job takes.
 foreach(header hwy/highway.h xxhash.h)
   string(MAKE_C_IDENTIFIER "QUERN_${header}" variable)

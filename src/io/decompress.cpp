@@ -19,10 +19,12 @@ struct Compression {
 };
 
 // A .tgz is listed so that it is recognised as an archive.
-constexpr std::array kCompressions{
-    Compression{".gz", "gzip", make_gzip_decoder}, Compression{".tgz", "gzip", make_gzip_decoder},
-    Compression{".bz2", "bzip2", make_bzip2_decoder}, Compression{".xz", "xz", make_xz_decoder},
-    Compression{".zst", "zstd", make_zstd_decoder}};
+constexpr std::array kCompressions{Compression{".gz", "gzip", make_gzip_decoder},
+                                   Compression{".tgz", "gzip", make_gzip_decoder},
+                                   Compression{".bz2", "bzip2", make_bzip2_decoder},
+                                   Compression{".xz", "xz", make_xz_decoder},
+                                   Compression{".zst", "zstd", make_zstd_decoder},
+                                   Compression{".deflate", "zlib", make_zlib_decoder}};
 
 const Compression* compression_of(const std::string& path) {
   const auto* found = std::ranges::find_if(kCompressions, [&](const Compression& compression) {

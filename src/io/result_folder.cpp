@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/fail.h"
+#include "io/compress.h"
 
 namespace quern {
 namespace {
@@ -12,8 +13,13 @@ namespace fs = std::filesystem;
 constexpr std::string_view kPartPrefix = "part-";
 constexpr const char* kSuccess = "_SUCCESS";
 
-bool is_result_name(const std::string& name) {
+bool is_result_name(std::string_view name) {
   if (name == kSuccess) return true;
+  for (const OutputCodec codec : {OutputCodec::gzip, OutputCodec::deflate, OutputCodec::bzip2}) {
+    if (!name.ends_with(suffix_of(codec))) continue;
+    name.remove_suffix(suffix_of(codec).size());
+    break;
+  }
   return name.size() == part_name(0).size() && name.starts_with(kPartPrefix) &&
          name.find_first_not_of("0123456789", kPartPrefix.size()) == std::string::npos;
 }

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -79,7 +80,8 @@ class Launch {
       if (stream && dup2(stream->descriptor(), i) < 0) return {"connect the streams of", errno};
     }
     close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
-    if (command_.own_session) setsid();
+    if (command_.own_session || command_.supervised) setsid();
+    if (command_.supervised) prctl(PR_SET_PDEATHSIG, SIGKILL);
 
     // Blocked and ignored signals survive exec, and few programs expect them.
     sigset_t none;
@@ -107,13 +109,14 @@ class Launch {
 // Above the standard descriptors, even if some are closed, so that no dup2 overwrites it.
 File raised(const File& file) { return File::duplicate(file.descriptor(), file.name()); }
 
-// The reading end and the writing end.
-std::pair<File, File> make_pipe(const std::string& program) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) fail_errno("cannot make a pipe to {}", program);
-  const File reader(ends[0], "the pipe from " + program);
-  const File writer(ends[1], "the pipe to " + program);
-  return {raised(reader), raised(writer)};
+// Runs `body` in a child process. One that shares our memory until it execs spares us copying the
+// page tables, and the faults that all our threads would take after that.
+template <typename Body>
+pid_t start_child(Body body, bool shares_memory) {
+  alignas(16) std::array<char, 64 * 1024> stack;
+  const auto enter = [](void* erased) { return (*static_cast<Body*>(erased))(); };
+  const int flags = SIGCHLD | (shares_memory ? CLONE_VM | CLONE_VFORK : 0);
+  return clone(enter, stack.data() + stack.size(), flags, &body);
 }
 
 std::optional<ExitStatus> status_of(pid_t pid, int options) {
@@ -132,12 +135,21 @@ void reap(pid_t pid) {
 
 }  // namespace
 
+std::pair<File, File> make_pipe(const std::string& program) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) fail_errno("cannot make a pipe to {}", program);
+  const File reader(ends[0], "the pipe from " + program);
+  const File writer(ends[1], "the pipe to " + program);
+  return {raised(reader), raised(writer)};
+}
+
 std::string ExitStatus::describe() const {
   if (signal == 0) return fmt::format("exited with status {}", code);
   return fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
 }
 
-Subprocess::Subprocess(const Command& command, const Streams& streams) {
+Subprocess::Subprocess(const Command& command, const Streams& streams)
+    : supervised_(command.supervised) {
   const Launch launch(command);
   const std::string& program = command.arguments[0];
 
@@ -155,15 +167,18 @@ Subprocess::Subprocess(const Command& command, const Streams& streams) {
   }
 
   // A successful exec closes this pipe without a word. posix_spawn cannot enter a namespace.
-  auto [failures, failure_writer] = make_pipe(program);
-  pid_ = fork();
-  if (pid_ < 0) fail_errno("cannot run {}", program);
-  if (pid_ == 0) {
-    const Launch::Failure failure = launch.exec(theirs);
-    std::ignore = write(failure_writer.descriptor(), &failure, sizeof failure);
-    _exit(EXIT_FAILURE);
+  File failures(-1, "");
+  {
+    auto ends = make_pipe(program);
+    const auto body = [&] {
+      const Launch::Failure failure = launch.exec(theirs);
+      std::ignore = write(ends.second.descriptor(), &failure, sizeof failure);
+      return EXIT_FAILURE;
+    };
+    pid_ = start_child(body, supervised_);
+    if (pid_ < 0) fail_errno("cannot run {}", program);
+    failures = std::move(ends.first);
   }
-  std::ignore = File(std::move(failure_writer));
 
   if (Launch::Failure failure{};
       failures.read({reinterpret_cast<char*>(&failure), sizeof failure})) {
@@ -173,12 +188,16 @@ Subprocess::Subprocess(const Command& command, const Streams& streams) {
 }
 
 Subprocess::Subprocess(Subprocess&& other) noexcept
-    : pid_(std::exchange(other.pid_, 0)), pipes_(std::move(other.pipes_)) {}
+    : pid_(std::exchange(other.pid_, 0)),
+      supervised_(other.supervised_),
+      pipes_(std::move(other.pipes_)) {}
 
 Subprocess::~Subprocess() {
   if (pid_ == 0) return;
   signal(SIGKILL);
   reap(pid_);
+  // A subreaper inherits the rest of the group.
+  while (supervised_ && waitpid(-pid_, nullptr, 0) > 0) continue;
 }
 
 File& Subprocess::pipe(int stream) {
@@ -192,7 +211,7 @@ ExitStatus Subprocess::wait() const { return status_of(pid_, 0).value_or(ExitSta
 std::optional<ExitStatus> Subprocess::try_wait() const { return status_of(pid_, WNOHANG); }
 
 void Subprocess::signal(int number) const {
-  if (pid_ != 0) kill(pid_, number);
+  if (pid_ != 0) kill(supervised_ ? -pid_ : pid_, number);
 }
 
 void become(const Command& command) {

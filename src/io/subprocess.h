@@ -27,6 +27,9 @@ struct Command {
   std::vector<std::shared_ptr<const File>> namespaces;
   // Out of reach of the terminal, and so of Ctrl-C.
   bool own_session = false;
+  // In a session of its own too. Signals go to its whole process group, and it is killed if the
+  // thread that started it ends, even by SIGKILL.
+  bool supervised = false;
 };
 
 // What a child's standard streams are joined to. A File need only last until the child has started.
@@ -79,12 +82,16 @@ class Subprocess {
   File& pipe(int stream);
 
   pid_t pid_ = 0;
+  bool supervised_;
   std::array<std::optional<File>, 3> pipes_;
 };
 
 // Replaces this process with the command, or throws. Only a process with a single thread can enter
 // a user namespace.
 [[noreturn]] void become(const Command& command);
+
+// The reading end and the writing end. `program` is for messages.
+std::pair<File, File> make_pipe(const std::string& program);
 
 // Where the PATH has a program of that name.
 std::optional<std::string> find_program(const std::string& name);

@@ -1,0 +1,8 @@
+#!/usr/bin/env python3
+"""Word count, the mapper: prints each word with a 1."""
+
+import sys
+
+for line in sys.stdin:
+    for word in line.split():
+        sys.stdout.write(f"{word}\t1\n")

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "streaming/pairs.h"
+
+// Reducers that give one pair for each key of their sorted input.
+
+namespace quern::streaming {
+
+// `-reducer aggregate`: a key is "Type:id", and the type says what to do with its values.
+void aggregate(PairSource& source, PairSink& sink);
+
+// LongSumReducer.
+void sum_values(PairSource& source, PairSink& sink);
+
+}  // namespace quern::streaming

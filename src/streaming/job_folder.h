@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+
+#include "streaming/script.h"
+
+namespace quern::streaming {
+
+// A file, folder or archive that a job's tasks see under `name`.
+struct Shipment {
+  std::filesystem::path path;
+  std::string name;
+  bool is_archive = false;
+};
+
+// A folder that is removed with all that it holds.
+class ScratchFolder {
+ public:
+  // Makes it, unless it exists.
+  explicit ScratchFolder(std::filesystem::path path);
+  ScratchFolder(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+// A private folder with the shipped files, in which each attempt gets a folder of its own. The
+// user's files are never changed: a script that has to be made executable is copied.
+class JobFolder {
+ public:
+  JobFolder(const std::string& temp_folder, const std::vector<Shipment>& shipments);
+
+  // Makes the script's words runnable from an attempt's folder. Files that they name and that were
+  // not shipped are taken from the working folder, with a warning. Throws an Error that names the
+  // cause if the program cannot start. Call before any attempt.
+  void install(Script& script, Console& console);
+
+  const std::filesystem::path& path() const { return root_.path(); }
+
+  // Gives an attempt's folder its `tmp` and its links to the shipped files. Thread-safe.
+  void furnish(const std::filesystem::path& attempt_folder) const;
+
+ private:
+  void ship(const Shipment& shipment);
+  void ship_if_forgotten(const std::filesystem::path& mentioned, Console& console);
+  std::filesystem::path locate(const Script& script) const;
+
+  ScratchFolder root_;
+  std::filesystem::path files_;
+  std::set<std::string> names_;
+};
+
+}  // namespace quern::streaming

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+
+#include "shuffle/collector.h"
+#include "streaming/key_order.h"
+#include "streaming/pairs.h"
+#include "streaming/partitioner.h"
+
+// Pairs in a shuffle. A record's key is the number of its reducer, if there are several, and then
+// the key as the order encodes it. Where that is not the key itself, the value carries the key.
+
+namespace quern::streaming {
+
+struct Sorting {
+  Partitioner partitioner;
+  KeyOrder order;
+};
+
+// Adds the output of one map task to a shuffle.
+class ShuffleWriter : public PairSink {
+ public:
+  // `place` is that of the task's split in the input. `memory` is for sorting.
+  ShuffleWriter(const Sorting& sorting, Shuffle& shuffle, uint64_t place, size_t memory);
+
+  // What follows goes to this reducer whatever its keys, as a combiner's output does.
+  void keep_in(uint32_t partition) { partition_ = partition; }
+
+  void push(Pairs pairs) override;
+  void finish();
+
+ private:
+  const Sorting& sorting_;
+  Collector collector_;
+  detail::BatchWriter writer_;
+  std::optional<uint32_t> partition_;
+};
+
+// One reducer's pairs, in order, from a finished shuffle.
+class ShuffleReader : public PairSource {
+ public:
+  ShuffleReader(const Sorting& sorting, const Shuffle& shuffle, uint32_t partition);
+
+  // Whether there were none to begin with.
+  bool is_empty() const { return is_empty_; }
+
+  Pairs next() override;
+
+ private:
+  std::unique_ptr<Cursor> cursor_;
+  Batch first_;
+  bool is_empty_;
+  size_t prefix_size_;
+  bool value_holds_key_;
+  PairArray pairs_;
+};
+
+}  // namespace quern::streaming

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <quern/error.h>
+
+#include "api/command_line.h"
+#include "streaming/arguments.h"
+
+namespace quern::streaming {
+
+// What Hadoop refuses when a job is submitted: an input that is missing, or an output that is not.
+class Refusal : public Error {
+ public:
+  using Error::Error;
+};
+
+// Runs the job on this machine. `own` holds quern's own options.
+void run_locally(const Arguments& arguments, const CommandLine& own);
+
+// Replaces this process with Hadoop's streaming jar, or throws.
+[[noreturn]] void run_on_hadoop(const Arguments& arguments, const CommandLine& own);
+
+}  // namespace quern::streaming

@@ -1,0 +1,94 @@
+#include "streaming/supervisor.h"
+
+#include <sys/eventfd.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <filesystem>
+
+#include "base/fail.h"
+
+namespace quern::streaming {
+namespace {
+
+constexpr int kFatalSignals[] = {SIGHUP, SIGINT, SIGTERM};
+
+std::atomic<int> event{-1};
+std::atomic<bool> stopped{false};
+std::atomic<int> received_signal{0};
+
+void on_fatal_signal(int signal) {
+  received_signal = signal;
+  Supervisor::stop();
+}
+
+// A signal that is ignored, as under nohup, stays so.
+void replace_handlers(sighandler_t expected, sighandler_t replacement) {
+  for (const int signal : kFatalSignals) {
+    struct sigaction action{};
+    sigaction(signal, nullptr, &action);
+    if (action.sa_handler != expected) continue;
+    action.sa_handler = replacement;
+    action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+bool has_child(idtype_t kind, pid_t pid) {
+  siginfo_t unused;
+  return waitid(kind, pid, &unused, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+std::set<pid_t> children() {
+  std::set<pid_t> found;
+  if (!has_child(P_ALL, 0)) return found;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
+    const pid_t pid = std::atoi(entry.path().filename().c_str());
+    if (pid > 0 && has_child(P_PID, pid)) found.insert(pid);
+  }
+  return found;
+}
+
+}  // namespace
+
+Supervisor::Supervisor()
+    : event_(eventfd(0, EFD_CLOEXEC), "an event"), inherited_children_(children()) {
+  if (event_.descriptor() < 0) fail_errno("cannot start the job");
+  event = event_.descriptor();
+  stopped = false;
+  // Orphans become our children, even those that have left their task's process group.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, exit statuses would be lost
+  replace_handlers(SIG_DFL, on_fatal_signal);
+}
+
+Supervisor::~Supervisor() {
+  for (bool killed = true; killed;) {
+    killed = false;
+    for (const pid_t orphan : children()) {
+      if (inherited_children_.contains(orphan) || kill(orphan, SIGKILL) != 0) continue;
+      waitpid(orphan, nullptr, 0);
+      killed = true;  // and so its own children are now ours
+    }
+  }
+  prctl(PR_SET_CHILD_SUBREAPER, 0);
+  replace_handlers(on_fatal_signal, SIG_DFL);
+  if (received_signal != 0) raise(received_signal);
+}
+
+void Supervisor::stop() {
+  stopped = true;
+  eventfd_write(event, 1);
+}
+
+void Supervisor::throw_if_stopped() {
+  if (stopped) throw Stopped();
+}
+
+int Supervisor::stop_descriptor() { return event; }
+
+}  // namespace quern::streaming
