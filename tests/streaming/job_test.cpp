@@ -1,0 +1,116 @@
+// Streaming jobs that succeed: what quern promises beyond Hadoop's bytes.
+
+#include "streaming/streaming_job.h"
+
+namespace quern::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+using Streaming = StreamingJob;
+
+TEST_F(Streaming, ValuesArriveInInputOrderWhateverTheBudget) {
+  output_of(R"(seq 300000 | awk '{ print $1 * 7919 % 1000 "\t" $1 }' >in/a.txt)");
+  output_of("seq 9 | sed 's/^/5\t-/' >in/b.txt");
+  const std::string expected = output_of("LC_ALL=C sort -s -t $'\\t' -k1,1 in/* | cksum");
+  for (const std::string shape : {"-j 1", "-j 4", "-j 3 --memory 1M"}) {
+    for (const std::string generic : {"", "-D mapreduce.job.maps=23 -D mapred.map.max.attempts=2"}) {
+      EXPECT_EQ(output_of(job("-mapper cat -reducer cat --overwrite " + shape, generic) +
+                          " && cksum <out/part-00000"),
+                expected)
+          << shape << ' ' << generic;
+    }
+  }
+}
+
+TEST_F(Streaming, ALineLargerThanTheBudgetPasses) {
+  const std::string line = "k\t" + std::string(3'000'000, 'v') + '\n';
+  write_file("in/a.txt", line + "a\t1");
+  EXPECT_TRUE(result_of("-mapper cat -reducer cat --memory 1M") == "a\t1\n" + line);
+}
+
+TEST_F(Streaming, TheWordCountExample) {
+  write_file("in/a.txt", "to be or\nnot to be\n");
+  write_file("in/b.txt", "be\n");
+  EXPECT_EQ(result_of("-file " QUERN_SOURCE_DIR "/examples/streaming/count_*.py "
+                      "-mapper count_map.py -combiner count_reduce.py -reducer count_reduce.py"),
+            "be\t3\nnot\t1\nor\t1\nto\t2\n");
+}
+
+TEST_F(Streaming, ATaskHasAFolderOfItsOwn) {
+  write_file("table.txt", "shipped\n");
+  write_file("map.sh", "cat renamed; ls; touch litter");
+  EXPECT_EQ(result_of("-mapper map.sh -io keyonlytext -numReduceTasks 0",
+                      "-files map.sh,table.txt#renamed"),
+            "shipped\nmap.sh\nrenamed\ntmp\n");
+  EXPECT_THAT(names_in("."), ElementsAre("in", "map.sh", "table.txt", "temp"));
+  EXPECT_NE(shell("test -x map.sh").status, 0);
+  expect_no_trace();
+}
+
+TEST_F(Streaming, FilesBesideThePartAreCommitted) {
+  write_file("map.sh", R"(cat >"${mapreduce_task_output_dir#file:}/copy")");
+  EXPECT_EQ(output_of(job("-mapper map.sh -file map.sh") + " && cat out/copy"), "b\t1\na\t2\n");
+}
+
+TEST_F(Streaming, AScriptThatWasNotShippedIsFoundWithAWarning) {
+  write_file("map.awk", "{ print $2 }");
+  expect_said(job("-mapper 'awk -f map.awk'"), "a cluster needs -files map.awk");
+  EXPECT_EQ(result_of("-mapper 'awk -f map.awk'"), "1\t\n2\t\n");
+}
+
+TEST_F(Streaming, ShowsStandardErrorAndCounters) {
+  write_file("in/b.txt", "c\t3\n");
+  write_file("map.sh", R"(exec >&2
+echo a remark; echo reporter:counter:lines,seen,5; echo reporter:counter:lines,seen,-1)");
+  const std::string loud = "quern streaming -input in -output out -mapper map.sh -file map.sh";
+  expect_said(loud, "map 1: a remark\n");
+  expect_said(loud, "  lines\n    seen=8\n");
+  EXPECT_EQ(output_of(job("-mapper cat") + " 2>&1"), "");
+}
+
+TEST_F(Streaming, AFailureShowsTheStatus) {
+  expect_failure(job(R"(-mapper 'sh -c "echo reporter:status:halfway >&2; exit 1"')"), 1,
+                 "its status was 'halfway'");
+}
+
+TEST_F(Streaming, WarnsOfWhatHadoopIgnores) {
+  const std::string comparator =
+      " -D mapred.output.key.comparator.class=org.apache.hadoop.mapred.lib.KeyFieldBasedComparator";
+  const std::string options = "-D mapreduce.partition.keycomparator.options=";
+  expect_said(job("-mapper cat", options + "-rn" + comparator), "-rn");
+  expect_said(job("-mapper cat", options + "-k2,2n" + comparator), "-k2 sees nothing");
+  expect_said(job("-mapper cat", options + "-n"), "have no effect without");
+  expect_said(job("-mapper cat", R"(-D 'stream.map.output.field.separator=\t')"), "backslash");
+  expect_said(job("-mapper cat -mapper false"), "only the first -mapper");
+  expect_said(job("-mapper cat -cmdenv 'A=x y'"), "'y' in 'A=x y' is dropped");
+  expect_said(job("-mapper true -reducer 'wc -l'"), "a reducer without input");
+}
+
+TEST_F(Streaming, PropertiesComeFromFilesAndTuningIsAccepted) {
+  write_file("job.xml",
+             "<configuration><property><name>my.word</name><value>a&amp;${other}</value>"
+             "</property></configuration>");
+  EXPECT_EQ(result_of("-mapper 'printenv my_word'",
+                      "-conf job.xml -D other=b -D io.sort.mb=9 -D mapreduce.map.memory.mb=4096"),
+            "a&b\t\n");
+  write_file("job.xml", "<configuration>\n<property></configuration>");
+  expect_failure(job("-mapper cat", "-conf job.xml"), 1, "job.xml:2");
+}
+
+TEST_F(Streaming, ReadsTheCompressedOutputThatItWrites) {
+  output_of("seq -w 200000 | sed 's/$/\tv/' >in/a.txt");
+  for (const std::string codec : {"Gzip", "BZip2", "Default"}) {
+    output_of(job("-mapper cat --overwrite",
+                  "-D mapred.output.compress=true -D mapred.output.compression.codec="
+                  "org.apache.hadoop.io.compress." +
+                      codec + "Codec"));
+    EXPECT_THAT(names_in("out"), ElementsAre("_SUCCESS", HasSubstr("part-00000.")));
+    output_of("quern streaming -input out -output back -mapper cat --overwrite");
+    EXPECT_EQ(shell("cmp in/a.txt back/part-00000").status, 0) << codec;
+  }
+}
+
+}  // namespace
+}  // namespace quern::test
