@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 def race(quern: Path, data: Path) -> str:
     """Run each once, since the peer takes minutes. Compare the results, and describe the times."""
     source = _TEXT.ensure(data)
-    with _cluster(quern) as folder:
+    with temporary_cluster(quern) as folder:
         subprocess.run([quern, "hadoop", "fs", "-put", source, "/text"], check=True)
         examples = str(next(folder.glob("lib/hadoop-mapreduce-examples-*.jar")))
         ours = ["wordcount", "--words", "whitespace", "--on", "hadoop", "-o", "hdfs:///quern", "hdfs:///text"]
@@ -54,7 +54,7 @@ def _run(quern: Path, arguments: Command, name: str, scratch: Path) -> tuple[flo
 
 
 @contextmanager
-def _cluster(quern: Path) -> Iterator[Path]:
+def temporary_cluster(quern: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["QUERN_CLUSTER_DIR"] = folder
         subprocess.run([quern, "cluster", "start"], check=True)

@@ -3,7 +3,8 @@
 import logging
 import statistics
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -55,8 +56,8 @@ def measure(
         repeated = our_timings + _in_contention(peer_timings)
         for _ in range(rounds):
             for timing in repeated:
-                command = timing.contender.command(source)
-                timing.rounds.append(stopwatch.seconds_to_run(command, Path(scratch, "timed.out")))
+                with _command(timing.contender, source, Path(scratch)) as (command, _):
+                    timing.rounds.append(stopwatch.seconds_to_run(command, Path(scratch, "timed.out")))
     return Result(case, size_of(source), our_timings, peer_timings)
 
 
@@ -68,9 +69,21 @@ def _warm_cache(source: Path) -> None:
         source.read_bytes()
 
 
+@contextmanager
+def _command(contender: Contender, source: Path, scratch: Path) -> Iterator[tuple[stopwatch.Command, Path]]:
+    """Give the command, and the folder that it may write. That is removed afterwards."""
+    with tempfile.TemporaryDirectory(dir=scratch) as parent:
+        folder = Path(parent, "parts")
+        destination = [contender.folder_option, str(folder)] if contender.folder_option else []
+        yield [*contender.command(source), *destination], folder
+
+
 def _check_run(contender: Contender, source: Path, scratch: Path) -> Timing:
     output = Output(contender, scratch / f"{contender.name}.out")
-    seconds, peak_bytes = stopwatch.seconds_and_peak_bytes(contender.command(source), output.path)
+    with _command(contender, source, scratch) as (command, folder):
+        seconds, peak_bytes = stopwatch.seconds_and_peak_bytes(command, output.path)
+        if contender.folder_option:
+            output.path.write_bytes(b"".join(map(Path.read_bytes, sorted(folder.glob("part-*")))))
     _log.info("  %s: %.3f s in the check run", contender.name, seconds)
     return Timing(output, seconds, peak_bytes)
 

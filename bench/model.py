@@ -22,6 +22,8 @@ class Contender:
     tolerance: float = 0
     # False for a peer that is timed on the first step of the job alone, and so has no result.
     has_result: bool = True
+    # For a command that prints nothing: the option that names a new folder for its part files.
+    folder_option: str | None = None
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,15 @@ class Program:
     as_quern_rows: Callable[[Rows], Rows] = iter
     # For a job with several inputs: their names inside the case's folder.
     parts: Sequence[str] = ("",)
+    folder_option: str | None = None
 
     def built_in(self, build: Path) -> Contender:
         command = [str(build / self.path), *self.arguments]
         return Contender(
-            self.name, lambda source: [*command, *(str(source / p) for p in self.parts)], self.as_quern_rows
+            self.name,
+            lambda source: [*command, *(str(source / p) for p in self.parts)],
+            self.as_quern_rows,
+            folder_option=self.folder_option,
         )
 
 

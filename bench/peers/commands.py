@@ -26,4 +26,5 @@ def _ripgrep(reading: str) -> Contender:
 # Which way of reading wins depends on the kernel and on the number of files.
 RIPGREP = [_ripgrep("--mmap"), _ripgrep("--no-mmap")]
 WC = Contender("wc -l", lambda source: ["wc", "-l", str(source)], _as_linecount_row)
-SORT = Contender("GNU sort", lambda source: ["sort", f"--parallel={CORES}", "--buffer-size=4G", str(source)])
+SORT_COMMAND = ["sort", f"--parallel={CORES}", "--buffer-size=4G"]
+SORT = Contender("GNU sort", lambda source: [*SORT_COMMAND, str(source)])

@@ -24,8 +24,8 @@ struct PairType {
 };
 
 struct Pair {
-  PaddedStr key;
-  PaddedStr value;
+  PaddedStr key{nullptr, 0};
+  PaddedStr value{nullptr, 0};
 };
 
 // At most detail::kBatchSize pairs.

@@ -17,7 +17,8 @@ std::string find_streaming_jar(const Hadoop& hadoop) {
   // quern's cluster, Apache's archive, and the packages of Bigtop, EMR and Dataproc.
   for (const char* folder : {"lib", "share/hadoop/tools/lib", "lib/hadoop-mapreduce"}) {
     std::error_code missing;
-    for (const fs::path entry : fs::directory_iterator(home / folder, missing)) {
+    for (const auto& found : fs::directory_iterator(home / folder, missing)) {
+      const fs::path& entry = found.path();
       if (entry.filename().string().starts_with("hadoop-streaming") &&
           entry.extension() == ".jar") {
         return entry;

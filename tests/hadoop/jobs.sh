@@ -9,6 +9,7 @@ source "$(dirname "$0")/../cluster/harness.sh" "$@"
 source "$(dirname "$0")/crawls.sh"
 demo_crawl=$(realpath "$(dirname "$0")/../../examples/crawl")
 build=$(dirname "$quern")
+root=$(realpath "$(dirname "$0")/../..")
 troubled=$build/tests/troubled_job
 export QUERN_CLUSTER_DIR=$work/cluster
 trap '"$quern" cluster stop 2>/dev/null; rm -rf "$work"' EXIT
@@ -155,6 +156,14 @@ interrupt() {
     eventually says 0 'Total jobs:0' "$quern" cluster shell -- hadoop job -list
 }
 
+streaming() {
+  local scripts=$root/examples/streaming
+  fs -put words /streamed &&
+    "$quern" streaming --on hadoop -files "$scripts/count_map.py,$scripts/count_reduce.py" \
+      -input /streamed -output /counted -mapper count_map.py -reducer count_reduce.py &&
+    fs -cat /counted/part-00000 | cmp - counts
+}
+
 # The user's own Hadoop: the same launcher, but found in HADOOP_HOME and without any daemon.
 users_hadoop() {
   QUERN_CLUSTER_DIR=$work/none HADOOP_HOME=$work/cluster \
@@ -192,6 +201,9 @@ check "a missing input is named" \
 check "-D is passed on" \
   says 1 'nosuchqueue' "$quern" sort --on hadoop -D mapreduce.job.queuename=nosuchqueue words
 check "the user's own Hadoop is used without a cluster" users_hadoop
+check "a streaming job is handed to Hadoop's jar" streaming
+check "random streaming jobs give Hadoop's bytes" python3 -B "$root/tests/streaming/differential.py" \
+  "$quern" "$QUERN_CLUSTER_DIR/lib" random --jobs "${QUERN_RANDOM_JOBS:-12}"
 check "no scratch folder is left" leaves_no_scratch
 check "Ctrl-C kills the application and cleans up" interrupt
 check "a job survives a killed task" survives_killed_task

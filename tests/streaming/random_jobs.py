@@ -123,7 +123,8 @@ def separators(random: Random, job: Job) -> None:
 
 def comparator(random: Random, job: Job) -> None:
     separator = random.choice(["\t", ",", " ", ";"])
-    columns = random.choices([_decimal, _odd_integer, lambda r: _word(r, 1)], k=random.randint(1, 3))
+    families: list[Callable[[Random], bytes]] = [_decimal, _odd_integer, lambda r: _word(r, 1)]
+    columns = random.choices(families, k=random.randint(1, 3))
     rows = {(*(column(random) for column in columns), _word(random, 2)) for _ in range(120)}
     lines = [separator.encode().join(row) for row in sorted(rows)]
     # One key lacks the later fields: two such keys would each sort before the other.
