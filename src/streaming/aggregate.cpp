@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <memory>
 #include <optional>
-#include <set>
 
 #include "base/fail.h"
 #include "streaming/java_text.h"
+#include "streaming/tally.h"
 
 namespace quern::streaming {
 namespace {
@@ -18,7 +17,7 @@ class Summary {
  public:
   virtual ~Summary() = default;
   virtual void add(Str value) = 0;
-  virtual std::string result() const = 0;
+  virtual std::string result() = 0;  // once
 };
 
 int64_t larger(int64_t a, int64_t b) { return std::max(a, b); }
@@ -27,7 +26,7 @@ int64_t smaller(int64_t a, int64_t b) { return std::min(a, b); }
 template <int64_t (*kFold)(int64_t, int64_t), int64_t kStart>
 class LongFold : public Summary {
   void add(Str value) override { total_ = kFold(total_, parse_long(value)); }
-  std::string result() const override { return std::to_string(total_); }
+  std::string result() override { return std::to_string(total_); }
 
   int64_t total_ = kStart;
 };
@@ -36,7 +35,7 @@ using LongSum = LongFold<wrapping_add, 0>;
 
 class DoubleSum : public Summary {
   void add(Str value) override { total_ += parse_double(value); }
-  std::string result() const override { return format_double(total_); }
+  std::string result() override { return format_double(total_); }
 
   double total_ = 0;
 };
@@ -50,52 +49,84 @@ class BestString : public Summary {
     best_units_ = std::move(units);
     best_ = value;
   }
-  std::string result() const override { return best_; }
+  std::string result() override { return best_; }
 
   std::optional<std::u16string> best_units_;
   std::string best_;
 };
 
 class DistinctCount : public Summary {
-  void add(Str value) override { values_.emplace(value); }
-  std::string result() const override { return std::to_string(values_.size()); }
+ public:
+  explicit DistinctCount(Workspace& workspace) : values_(workspace) {}
 
-  std::set<std::string> values_;
+ private:
+  void add(Str value) override { values_.add(value, 1); }
+
+  std::string result() override {
+    uint64_t count = 0;
+    values_.visit([&](Str, int64_t) { ++count; });
+    return std::to_string(count);
+  }
+
+  Tally values_;
 };
 
 class Histogram : public Summary {
+ public:
+  explicit Histogram(Workspace& workspace) : counts_(workspace), items_by_count_(workspace) {}
+
+ private:
+  // Big-endian and offset, so that the bytes sort as the counts do.
+  static constexpr uint64_t kSign = uint64_t{1} << 63;
+
   void add(Str value) override {
     const size_t tab = value.rfind('\t');
-    int64_t& count = counts_[std::string(value.substr(0, tab))];
-    count = wrapping_add(count, tab == Str::npos ? 1 : parse_long(value.substr(tab + 1)));
+    counts_.add(value.substr(0, tab), tab == Str::npos ? 1 : parse_long(value.substr(tab + 1)));
   }
 
-  std::string result() const override {
-    std::vector<int64_t> counts;
+  std::string result() override {
+    int64_t items = 0;
     int64_t total = 0;
-    for (const auto& [item, count] : counts_) {
-      counts.push_back(count);
+    counts_.visit([&](Str, int64_t count) {
+      ++items;
       total = wrapping_add(total, count);
-    }
-    std::ranges::sort(counts);
-    const auto items = static_cast<double>(counts.size());
-    const double mean = static_cast<double>(total) / items;
+      const uint64_t sortable = __builtin_bswap64(count ^ kSign);
+      items_by_count_.add({reinterpret_cast<const char*>(&sortable), sizeof sortable}, 1);
+    });
+
+    const double mean = static_cast<double>(total) / static_cast<double>(items);
     double squares = 0;
-    for (const int64_t count : counts) squares += std::pow(static_cast<double>(count) - mean, 2);
-    return fmt::format("{}\t{}\t{}\t{}\t{}\t{}", counts.size(), counts.front(),
-                       counts[counts.size() / 2], counts.back(), format_double(mean),
-                       format_double(std::sqrt(squares / items)));
+    int64_t rank = 0;
+    int64_t least = 0;
+    int64_t median = 0;
+    int64_t count = 0;
+    items_by_count_.visit([&](Str sortable, int64_t repeats) {
+      count =
+          static_cast<int64_t>(__builtin_bswap64(detail::load<uint64_t>(sortable.data())) ^ kSign);
+      if (rank == 0) least = count;
+      if (rank <= items / 2) median = count;
+      // One by one, for Hadoop's rounding.
+      for (; repeats > 0; --repeats, ++rank)
+        squares += std::pow(static_cast<double>(count) - mean, 2);
+    });
+    return fmt::format("{}\t{}\t{}\t{}\t{}\t{}", items, least, median, count, format_double(mean),
+                       format_double(std::sqrt(squares / static_cast<double>(items))));
   }
 
-  std::map<std::string, int64_t> counts_;
+  Tally counts_;
+  Tally items_by_count_;
 };
 
 template <typename Kind>
-std::unique_ptr<Summary> make() {
-  return std::make_unique<Kind>();
+std::unique_ptr<Summary> make(Workspace& workspace) {
+  if constexpr (std::is_constructible_v<Kind, Workspace&>) {
+    return std::make_unique<Kind>(workspace);
+  } else {
+    return std::make_unique<Kind>();
+  }
 }
 
-constexpr std::pair<Str, std::unique_ptr<Summary> (*)()> kTypes[] = {
+constexpr std::pair<Str, std::unique_ptr<Summary> (*)(Workspace&)> kTypes[] = {
     {"LongValueSum", make<LongSum>},
     {"LongValueMax", make<LongFold<larger, INT64_MIN>>},
     {"LongValueMin", make<LongFold<smaller, INT64_MAX>>},
@@ -111,12 +142,12 @@ struct Group {
   std::unique_ptr<Summary> summary;
 };
 
-Group typed_group(Str key) {
+Group typed_group(Str key, Workspace& workspace) {
   const size_t colon = key.find(':');
   std::string room;
   for (const auto& [type, make_summary] : kTypes) {
     if (colon == Str::npos || !same_but_for_case(type, key.substr(0, colon))) continue;
-    return {std::string(repair_utf8(key.substr(colon + 1), room)), make_summary()};
+    return {std::string(repair_utf8(key.substr(colon + 1), room)), make_summary(workspace)};
   }
   fail(
       "aggregate wants a key of the form TYPE:ID, where TYPE is LongValueSum, LongValueMax, "
@@ -124,7 +155,8 @@ Group typed_group(Str key) {
       "ValueHistogram");
 }
 
-void summarise(PairSource& source, PairSink& sink, Group (*start_group)(Str key)) {
+void summarise(PairSource& source, PairSink& sink,
+               const std::function<Group(Str key)>& start_group) {
   PairWriter writer(sink);
   std::string key;
   std::string room;
@@ -145,10 +177,13 @@ void summarise(PairSource& source, PairSink& sink, Group (*start_group)(Str key)
 
 }  // namespace
 
-void aggregate(PairSource& source, PairSink& sink) { summarise(source, sink, typed_group); }
+void aggregate(PairSource& source, PairSink& sink, Workspace& workspace) {
+  summarise(source, sink, [&](Str key) { return typed_group(key, workspace); });
+}
 
-void sum_values(PairSource& source, PairSink& sink) {
-  summarise(source, sink, [](Str key) { return Group{std::string(key), make<LongSum>()}; });
+void sum_values(PairSource& source, PairSink& sink, Workspace& /*workspace*/) {
+  summarise(source, sink,
+            [](Str key) { return Group{std::string(key), std::make_unique<LongSum>()}; });
 }
 
 }  // namespace quern::streaming

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shuffle/shuffle.h"
 #include "streaming/pairs.h"
 
 // Reducers that give one pair for each key of their sorted input.
@@ -7,9 +8,9 @@
 namespace quern::streaming {
 
 // `-reducer aggregate`: a key is "Type:id", and the type says what to do with its values.
-void aggregate(PairSource& source, PairSink& sink);
+void aggregate(PairSource& source, PairSink& sink, Workspace& workspace);
 
 // LongSumReducer.
-void sum_values(PairSource& source, PairSink& sink);
+void sum_values(PairSource& source, PairSink& sink, Workspace& workspace);
 
 }  // namespace quern::streaming

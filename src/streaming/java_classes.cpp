@@ -15,14 +15,14 @@ namespace {
 
 constexpr PairType kCounts{Type::text, Type::number};
 
-void copy_pairs(PairSource& source, PairSink& sink) {
+void copy_pairs(PairSource& source, PairSink& sink, Workspace& /*workspace*/) {
   for (Pairs pairs = source.next(); !pairs.empty(); pairs = source.next()) sink.push(pairs);
 }
 
 // A step that looks at one pair at a time.
 template <typename Map>
 JavaStep each_pair(PairType output, Map map) {
-  return {[map](PairSource& source, PairSink& sink) {
+  return {[map](PairSource& source, PairSink& sink, Workspace& /*workspace*/) {
             PairWriter writer(sink);
             for_each_pair(source, [&](const Pair& pair) { map(pair, writer); });
             writer.flush();

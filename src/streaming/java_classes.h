@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "shuffle/shuffle.h"
 #include "streaming/pairs.h"
 #include "streaming/properties.h"
 
@@ -11,7 +12,7 @@ namespace quern::streaming {
 
 struct JavaStep {
   // Thread-safe. A reducer finds the ends of its groups itself.
-  std::function<void(PairSource&, PairSink&)> run;
+  std::function<void(PairSource&, PairSink&, Workspace&)> run;
   PairType output;
 };
 

@@ -92,7 +92,7 @@ class TaskRun {
     if (const auto* script = std::get_if<Script>(&step)) {
       run_script(*script, source, sink, attempt_, context_.console);
     } else {
-      std::get<JavaStep>(step).run(source, sink);
+      std::get<JavaStep>(step).run(source, sink, context_.workspace);
     }
   }
 

@@ -93,8 +93,9 @@ TEST_F(StreamingFailure, WhatCannotBeHonouredIsRefusedBeforeAnyWork) {
   expect_failure(job(mapper + "-numReduceTasks many"), 1, "many");
   expect_failure(job(mapper, "-libjars a.jar"), 1, "-libjars");
   expect_failure(job(mapper, "-D mapreduce.map.failures.maxpercent=5"), 1, "maxpercent");
-  expect_failure(job(mapper, "-D mapred.output.compress=true -D mapred.output.compression.codec=Lzo"),
-                 1, "codec Lzo");
+  expect_failure(
+      job(mapper, "-D mapred.output.compress=true -D mapred.output.compression.codec=Lzo"), 1,
+      "codec Lzo");
   expect_failure(job(mapper + "-input hdfs:///logs"), 1, "--on hadoop");
   expect_failure(job(mapper + "--on hadoop"), 1, "--temp is for a job on this machine");
   EXPECT_FALSE(std::filesystem::exists("ran"));

@@ -15,7 +15,8 @@ TEST_F(Streaming, ValuesArriveInInputOrderWhateverTheBudget) {
   output_of("seq 9 | sed 's/^/5\t-/' >in/b.txt");
   const std::string expected = output_of("LC_ALL=C sort -s -t $'\\t' -k1,1 in/* | cksum");
   for (const std::string shape : {"-j 1", "-j 4", "-j 3 --memory 1M"}) {
-    for (const std::string generic : {"", "-D mapreduce.job.maps=23 -D mapred.map.max.attempts=2"}) {
+    for (const std::string generic :
+         {"", "-D mapreduce.job.maps=23 -D mapred.map.max.attempts=2"}) {
       EXPECT_EQ(output_of(job("-mapper cat -reducer cat --overwrite " + shape, generic) +
                           " && cksum <out/part-00000"),
                 expected)
@@ -28,6 +29,14 @@ TEST_F(Streaming, ALineLargerThanTheBudgetPasses) {
   const std::string line = "k\t" + std::string(3'000'000, 'v') + '\n';
   write_file("in/a.txt", line + "a\t1");
   EXPECT_TRUE(result_of("-mapper cat -reducer cat --memory 1M") == "a\t1\n" + line);
+}
+
+TEST_F(Streaming, AggregatesMoreDistinctValuesThanFitInMemory) {
+  // Each of 100,000 values comes twice, far apart; half of them count 1 each time, and half 3.
+  output_of(R"(seq 200000 | awk '{ v = $1 % 100000
+    print "UniqValueCount:u\t" v; print "ValueHistogram:h\t" v "\t" 1 + v % 2 * 2 }' >in/a.txt)");
+  EXPECT_EQ(result_of("-mapper cat -reducer aggregate --memory 1M"),
+            "u\t100000\nh\t100000\t2\t6\t6\t4.0\t2.0\n");
 }
 
 TEST_F(Streaming, TheWordCountExample) {
