@@ -10,14 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path make_private_folder(const std::string& parent) {
-  std::string path = fs::absolute(parent) / "quern-streaming-XXXXXX";
-  if (mkdtemp(path.data()) == nullptr) {
-    fail_errno("cannot make the tasks' folder in {}, for which --temp names another place", parent);
-  }
-  return path;
-}
-
 std::string first_line(const fs::path& path) {
   std::string head(256, '\0');
   head.resize(File::open(path).read(head));
@@ -71,19 +63,14 @@ ScratchFolder::ScratchFolder(fs::path path) : path_(std::move(path)) {
 }
 
 ScratchFolder::~ScratchFolder() {
-  std::error_code error;
-  fs::remove_all(path_, error);
-  if (!error) return;
-  // An archive or a script has left folders that are read-only.
-  for (fs::recursive_directory_iterator at(path_, error), end; at != end; at.increment(error)) {
-    if (!fs::is_directory(at->symlink_status(error))) continue;
-    fs::permissions(*at, fs::perms::owner_all, error);
-  }
-  fs::remove_all(path_, error);
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
 }
 
 JobFolder::JobFolder(const std::string& temp_folder, const std::vector<Shipment>& shipments)
-    : root_(make_private_folder(temp_folder)), files_(root_.path() / "files") {
+    : root_(temp_folder,
+            fmt::format("the tasks' folder in {} (--temp names another place)", temp_folder)),
+      files_(root_.path() / "files") {
   fs::create_directory(files_);
   for (const Shipment& shipment : shipments) ship(shipment);
 }

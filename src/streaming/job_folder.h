@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <set>
 
+#include "io/private_folder.h"
 #include "streaming/script.h"
 
 namespace quern::streaming {
@@ -14,7 +15,7 @@ struct Shipment {
   bool is_archive = false;
 };
 
-// A folder that is removed with all that it holds.
+// A folder inside a private one, which is emptied early so that attempts do not fill the disk.
 class ScratchFolder {
  public:
   // Makes it, unless it exists.
@@ -49,7 +50,7 @@ class JobFolder {
   void ship_if_forgotten(const std::filesystem::path& mentioned, Console& console);
   std::filesystem::path locate(const Script& script) const;
 
-  ScratchFolder root_;
+  PrivateFolder root_;
   std::filesystem::path files_;
   std::set<std::string> names_;
 };

@@ -82,7 +82,9 @@ class TaskRun {
  private:
   static void move_into(const fs::path& entry, const fs::path& folder) {
     const fs::path target = folder / entry.filename();
-    if (!fs::is_directory(fs::symlink_status(entry))) return fs::rename(entry, target);
+    const fs::file_status status = fs::symlink_status(entry);
+    if (fs::is_regular_file(status)) File::open(entry).sync();
+    if (!fs::is_directory(status)) return fs::rename(entry, target);
     fs::create_directory(target);
     const std::vector<fs::path> inner(fs::directory_iterator(entry), {});
     for (const fs::path& each : inner) move_into(each, target);

@@ -14,7 +14,7 @@
 namespace quern::streaming {
 namespace {
 
-constexpr int kFatalSignals[] = {SIGHUP, SIGINT, SIGTERM};
+constexpr int kFatalSignals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
 
 std::atomic<int> event{-1};
 std::atomic<bool> stopped{false};
@@ -32,7 +32,9 @@ void replace_handlers(sighandler_t expected, sighandler_t replacement) {
     sigaction(signal, nullptr, &action);
     if (action.sa_handler != expected) continue;
     action.sa_handler = replacement;
-    action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+    // Only a repeat that comes from outside is a sign of impatience.
+    const bool is_from_a_write = signal == SIGPIPE || signal == SIGXFSZ;
+    action.sa_flags = static_cast<int>(SA_RESTART | (is_from_a_write ? 0 : SA_RESETHAND));
     sigaction(signal, &action, nullptr);
   }
 }

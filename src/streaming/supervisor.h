@@ -12,9 +12,9 @@ namespace quern::streaming {
 // Ends a task because the job is ending for some other reason.
 class Stopped : public std::exception {};
 
-// Sees to it that a job leaves nothing behind. While it lives, SIGHUP, SIGINT and SIGTERM only stop
-// the tasks, so that everything is cleaned up by unwinding; a second such signal is fatal at once.
-// Its destruction kills the processes that scripts have left, and then lets the signal take
+// Sees to it that a job leaves nothing behind. While it lives, the signals of OnFatalSignal only
+// stop the tasks, so that everything is cleaned up by unwinding; a second such signal is fatal at
+// once. Its destruction kills the processes that scripts have left, and then lets the signal take
 // effect. A process has one at a time.
 class Supervisor {
  public:

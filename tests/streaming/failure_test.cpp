@@ -151,6 +151,20 @@ esac)");
   expect_no_trace();
 }
 
+TEST_F(StreamingFailure, AClosedStandardErrorEndsTheScriptsAndCleansUp) {
+  shell("env --default-signal " + job(family_mapper("yes >&2")) + " 2>&1 | head -n 1");
+  expect_family_gone();
+  expect_no_trace();
+}
+
+TEST_F(StreamingFailure, TheNextJobCleansUpAfterAKill) {
+  EXPECT_EQ(status_after("KILL", job(R"(-mapper "sh -c 'touch $PWD/pids; exec sleep 600'")")),
+            "137\n");
+  EXPECT_FALSE(std::filesystem::exists("out"));
+  EXPECT_EQ(result_of("-mapper cat"), "a\t2\nb\t1\n");
+  expect_no_trace();
+}
+
 TEST_F(StreamingFailure, ASignalEndsTheScriptsAndCleansUp) {
   EXPECT_EQ(status_after("TERM", job(family_mapper("wait"))), "143\n");
   expect_family_gone();

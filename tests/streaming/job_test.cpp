@@ -47,6 +47,16 @@ TEST_F(Streaming, TheWordCountExample) {
             "be\t3\nnot\t1\nor\t1\nto\t2\n");
 }
 
+TEST_F(Streaming, TheLinksExample) {
+  write_file("pages/a.com.html", R"(<a href="http://c.org/x">c</a> <a href="https://b.net">b</a>
+<a href="http://a.com/self">a</a> <a href="http://c.org/y">c</a>)");
+  write_file("pages/b.net.html", R"(<A HREF='http://a.com/'>a</A>)");
+  EXPECT_EQ(output_of("quern streaming -input pages -output out -file " QUERN_SOURCE_DIR
+                      "/examples/streaming/links_*.py " QUERN_BUILD_DIR "/htmltohosts "
+                      "-mapper links_map.py -reducer links_reduce.py && cat out/part-*"),
+            "a.com\tb.net,c.org\nb.net\ta.com\n");
+}
+
 TEST_F(Streaming, ATaskHasAFolderOfItsOwn) {
   write_file("table.txt", "shipped\n");
   write_file("map.sh", "cat renamed; ls; touch litter");
