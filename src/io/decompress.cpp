@@ -25,7 +25,8 @@ constexpr std::array kCompressions{Compression{".gz", "gzip", make_gzip_decoder}
                                    Compression{".tgz", "gzip", make_gzip_decoder},
                                    Compression{".bz2", "bzip2", make_bzip2_decoder, true},
                                    Compression{".xz", "xz", make_xz_decoder, true},
-                                   Compression{".zst", "zstd", make_zstd_decoder, true}};
+                                   Compression{".zst", "zstd", make_zstd_decoder, true},
+                                   Compression{".deflate", "zlib", make_zlib_decoder}};
 
 const Compression* compression_of(std::string_view path) {
   const auto* found = std::ranges::find_if(kCompressions, [&](const Compression& compression) {
