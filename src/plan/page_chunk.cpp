@@ -83,6 +83,7 @@ class OpenPage final : public Page, detail::TextOrigin {
   Document document() const override { return origin_.document; }
   Str document_name() const override { return origin_.input.name; }
   bool ends_document(const char* end) const override { return end == text().end(); }
+  bool ends_inside_line(const char* /*end*/) const override { return false; }
   std::string locate(const char* /*where*/, uint64_t /*lines_back*/) override {
     return location_of(stored_, origin_.input);
   }
