@@ -31,7 +31,8 @@ class Groups {
   template <typename K2, typename V2, typename Function>
   Pairs<K2, V2> reduce(Function function) const {
     return Pairs<K2, V2>(
-        each(false, [function](PaddedStr key, auto& scratch, auto& pen, auto... values) mutable {
+        each(false, [function = std::move(function)](PaddedStr key, auto& scratch, auto& pen,
+                                                     auto... values) mutable {
           Emitter<K2, V2> emit(pen);
           function(detail::decode_key<K>(key, scratch), values..., emit);
         }));

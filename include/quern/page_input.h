@@ -13,7 +13,7 @@ class PageInput {
   // `function(page, emit)` emits any number of pairs.
   template <typename K, typename V, typename Function>
   Pairs<K, V> map(Function function) const {
-    auto call = [function](const Page& page, detail::Pen& pen) mutable {
+    auto call = [function = std::move(function)](const Page& page, detail::Pen& pen) mutable {
       Emitter<K, V> emit(pen);
       function(page, emit);
     };
