@@ -45,7 +45,7 @@ test-hadoop: ## run every job on a temporary Hadoop cluster
 
 test-full: export QUERN_RANDOM_JOBS = 200
 test-full: test test-hadoop ## also run the slow checks: large inputs, and the cluster's own
-	tests/large_inputs.sh $(BUILD)
+	tests/memory.sh $(BUILD)
 	tests/streaming/real_jobs.sh $(BUILD)
 	tests/large_crawl.sh $(BUILD)
 	bench/run --quern-build $(BUILD) --page-agreement

@@ -39,7 +39,7 @@ class Chunks {
     stream_ = std::make_unique<RangeStream>(piece);
     const std::string& path = piece.file->path;
     if (hadoop_decompresses(path)) stream_ = decompress(std::move(stream_), path);
-    if (delimiter.empty()) lines_.emplace(std::move(stream_), path, LineEnds::any);
+    if (delimiter.empty()) lines_.emplace(std::move(stream_), path, LineRule{});
   }
 
   // Empty at the end.

@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
 std::string decoded(const std::string& path, size_t step = 1000, const Decoding& decoding = {}) {
-  const InputFile input = expand_local_path(path, {}).at(0);
+  const InputFile input{.path = path};
   const auto stream = decode(open_stream(input), input, decoding);
   std::string text;
   std::string piece(step, '\0');
