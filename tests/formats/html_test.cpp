@@ -4,10 +4,10 @@
 
 #include <random>
 
-#include "formats/markup_kernel.h"
 #include "formats/page_content.h"
 #include "formats/page_encoding.h"
 #include "formats/utf8.h"
+#include "support/kernel_twins.h"
 #include "support/oracle.h"
 
 namespace quern::test {
@@ -42,19 +42,7 @@ TEST(MarkupKernel, EqualsItsPlainTwin) {
   for (size_t size = 0; size < 700; ++size) {
     string html(size, '\0');
     for (char& c : html) c = static_cast<char>(random() % (size % 2 == 0 ? 256 : 96));
-    for (const MarkupKernel classify : supported_markup_kernels()) {
-      std::vector<detail::MarkupBits> blocks((size + 63) / 64);
-      classify(html, blocks.data());
-      for (size_t i = 0; i < blocks.size() * 64; ++i) {
-        const auto is_one_of = [&](Str set) { return i >= size || set.find(html[i]) != Str::npos; };
-        const auto bit = [&](uint64_t bits) { return (bits >> i % 64 & 1) != 0; };
-        using namespace std::string_view_literals;
-        const detail::MarkupBits& bits = blocks[i / 64];
-        ASSERT_EQ(bit(bits.text_stops), is_one_of("<&\r\0"sv));
-        ASSERT_EQ(bit(bits.name_stops), is_one_of(" \t\n\f\r/>=\0ABCDEFGHIJKLMNOPQRSTUVWXYZ"sv));
-        ASSERT_EQ(bit(bits.quotes), is_one_of("\""));
-      }
-    }
+    expect_plain_markup_bits(html);
   }
 }
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "formats/kernels.h"
+
+// Compares vector kernels with plain loops that do the same.
+
+namespace quern::test {
+
+void expect_plain_results(const Kernels& set, std::string_view text);
+
+// For each instruction set that this processor has.
+void expect_plain_markup_bits(std::string_view html);
+
+}  // namespace quern::test
