@@ -138,7 +138,9 @@ std::vector<Split> make_splits(const std::vector<InputFile>& files, const InputF
     splits.back().pieces.push_back(piece);
     splits.back().size += piece.length;
   }
-  std::ranges::stable_sort(splits, std::greater(), &Split::size);
+  std::ranges::sort(splits, [](const Split& a, const Split& b) {
+    return a.size != b.size ? a.size > b.size : a.place < b.place;
+  });
   return splits;
 }
 
