@@ -1,6 +1,7 @@
 #include <charconv>
 #include <optional>
 
+#include "base/record_limit.h"
 #include "base/units.h"
 #include "io/decompress.h"
 #include "io/file.h"
@@ -35,11 +36,10 @@ class RangeStream : public ByteStream {
 // The text of a piece, in chunks of whole records.
 class Chunks {
  public:
-  Chunks(const Piece& piece, Str delimiter) : delimiter_(delimiter) {
+  Chunks(const Piece& piece, Str delimiter) : path_(piece.file->path), delimiter_(delimiter) {
     stream_ = std::make_unique<RangeStream>(piece);
-    const std::string& path = piece.file->path;
-    if (hadoop_decompresses(path)) stream_ = decompress(std::move(stream_), path);
-    if (delimiter.empty()) lines_.emplace(std::move(stream_), path, LineRule{});
+    if (hadoop_decompresses(path_)) stream_ = decompress(std::move(stream_), path_);
+    if (delimiter.empty()) lines_.emplace(std::move(stream_), path_, LineRule{});
   }
 
   // Empty at the end.
@@ -52,6 +52,7 @@ class Chunks {
   Str next_delimited() {
     if (given_ > 0) std::memmove(buffer_.data(), buffer_.data() + given_, filled_ -= given_);
     for (given_ = 0; given_ == 0;) {
+      if (filled_ > longest_record()) throw RecordTooLong(path_, "record");
       const size_t searched = filled_ - std::min(filled_, delimiter_.size() - 1);
       buffer_.reserve(filled_ + kChunkSize, filled_);
       const size_t count = stream_->read({buffer_.data() + filled_, kChunkSize});
@@ -65,6 +66,7 @@ class Chunks {
     return {buffer_.data(), given_};
   }
 
+  const std::string& path_;
   Str delimiter_;
   std::unique_ptr<ByteStream> stream_;
   std::optional<StreamCutter> lines_;

@@ -1,6 +1,6 @@
 #include "streaming/line_parser.h"
 
-#include "base/fail.h"
+#include "base/record_limit.h"
 #include "base/units.h"
 #include "formats/kernels.h"
 
@@ -13,7 +13,7 @@ LineParser::LineParser(LineSplit split, PairSink& sink) : split_(std::move(split
 }
 
 std::span<char> LineParser::room() {
-  if (unfinished_ > kGiB) fail("it printed a line that is longer than 1 GiB");
+  if (unfinished_ > longest_record()) throw RecordTooLong("what the script printed", "line");
   text_.reserve(unfinished_ + kReadSize, unfinished_);
   return {text_.data() + unfinished_, kReadSize};
 }

@@ -1,5 +1,6 @@
 #include "base/fail.h"
 #include "base/machine.h"
+#include "io/decompress.h"
 #include "io/result_folder.h"
 #include "streaming/input_paths.h"
 #include "streaming/job_runner.h"
@@ -72,9 +73,11 @@ void run_locally(const Arguments& arguments, const CommandLine& own) {
   JobFolder folder(settings.temp_folder, job.shipments);
   install_scripts(job, folder, console);
 
+  const bool has_windows =
+      std::ranges::any_of(files, [](const InputFile& file) { return needs_window(file.path); });
   Workspace workspace(settings.memory > 0 ? settings.memory : usable_memory() / 2,
-                      settings.threads > 0 ? settings.threads : usable_cpus(),
-                      settings.temp_folder);
+                      settings.threads > 0 ? settings.threads : usable_cpus(), settings.temp_folder,
+                      {.has_windows = has_windows});
   const JobContext context{job, splits, folder, result.draft(), workspace, console};
   const JobReport report = run_tasks(context);
   if (!job.output_format.discards) result.commit();

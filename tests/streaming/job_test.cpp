@@ -25,10 +25,15 @@ TEST_F(Streaming, ValuesArriveInInputOrderWhateverTheBudget) {
   }
 }
 
-TEST_F(Streaming, ALineLargerThanTheBudgetPasses) {
-  const std::string line = "k\t" + std::string(3'000'000, 'v') + '\n';
+TEST_F(Streaming, ALongLineNeedsRoomInTheBudget) {
+  const std::string line = "k\t" + std::string(5'000'000, 'v') + '\n';
   write_file("in/a.txt", line + "a\t1");
-  EXPECT_TRUE(result_of("-mapper cat -reducer cat --memory 1M") == "a\t1\n" + line);
+  EXPECT_TRUE(result_of("-mapper cat -reducer cat -j 1 --memory 48M") == "a\t1\n" + line);
+  expect_failure(job("-mapper cat --memory 1M"), 1, "in/a.txt: a line is longer than 2 MiB");
+  expect_failure(job("-mapper cat --memory 1M", "-D textinputformat.record.delimiter=%"), 1,
+                 "in/a.txt: a record is longer than 2 MiB");
+  write_file("in/a.txt", "");
+  expect_failure(job("-mapper 'cat /dev/zero' --memory 1M"), 1, "printed: a line is longer");
 }
 
 TEST_F(Streaming, AggregatesMoreDistinctValuesThanFitInMemory) {
