@@ -51,7 +51,7 @@ class GzipDecoder : public Decoder {
   }
 
  private:
-  inflate_state state_;
+  inflate_state state_{};  // damaged data can reach parts that ISA-L leaves unset
   isal_gzip_header header_{};
 };
 
@@ -69,7 +69,7 @@ class DeflateDecoder : public Decoder {
   }
 
  private:
-  inflate_state state_;
+  inflate_state state_{};  // damaged data can reach parts that ISA-L leaves unset
 };
 
 class Bzip2Decoder : public Decoder {
