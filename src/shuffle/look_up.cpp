@@ -78,7 +78,9 @@ class LookUp : public Cursor {
  private:
   // A key that comes again finds nothing, since its records have been passed.
   bool next_key() {
-    if (seekers_.empty() || (rest_.empty() && (rest_ = keys_->next()).empty())) return false;
+    if (seekers_.empty()) return false;
+    if (rest_.empty()) rest_ = keys_->next();
+    if (rest_.empty()) return false;
     key_.assign(rest_.front().key());
     rest_ = rest_.subspan(1);
     seeker_ = 0;
