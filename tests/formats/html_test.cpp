@@ -151,7 +151,7 @@ TEST(BrokenPages, TakeLinearTime) {
   for (const auto& [opening, unit] : openings_and_units) {
     string page = "first " + opening;
     while (page.size() < 8'000'000) page += unit;
-    page = decoded(page + "'>");
+    page = decoded(page.append("'>"));
     UrlResolver urls;
     EXPECT_LE(page_link_hosts(page, "", urls).size(), page.size() / 8);
     EXPECT_TRUE(text_of(page).starts_with("first ")) << opening << unit;
