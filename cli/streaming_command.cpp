@@ -45,6 +45,8 @@ quern's options, anywhere:
   --memory SIZE            For sorting, such as 256M; by default, half of what there is
   --temp DIR               Where the tasks' folders go, and data that does not fit in memory
   --overwrite              Replace an earlier result once the new one is complete
+  --check                  Write nothing; test that the result is the same with other splits, and
+                           however often the combiner runs
   --on local|hadoop        Hand the job to Hadoop's own streaming jar
   -q, --quiet              No progress, status or summary
 

@@ -60,8 +60,8 @@ for job in wordcount 'bigrams --within-lines' lineindex charcount; do
   read -r -a words <<<"$job"
   within "one line of 256 MB" "${words[@]}" line
 done
-fold -w 2000000 line >wide
-within "lines of 2 MB" sort wide -j 8
+fold -w 2700000 line >wide
+within "lines as long as may be" sort wide -j 8
 rm -r line wide files
 
 repeat_to "$large" text >large

@@ -12,9 +12,9 @@ namespace quern {
 namespace {
 
 // Below this a worker's runs are so short that merging them costs more than the worker gains.
-constexpr size_t kSmallestUsefulShare = 8 * kMiB;
-// Every budget admits a few workers: their shares then shrink with it.
-constexpr size_t kWorkersAlwaysAllowed = 4;
+constexpr size_t kSmallestUsefulShare = 16 * kMiB;
+// Every budget admits two workers: their shares then shrink with it.
+constexpr size_t kWorkersAlwaysAllowed = 2;
 
 // A list of files may take this much beside the budget, and three quarters of the budget.
 constexpr size_t kListAlwaysAllowed = 4 * kMiB;
@@ -39,7 +39,7 @@ MemoryBudget::MemoryBudget(size_t total, unsigned wanted_workers, const InputNee
   const size_t pooled = left / 2 - (input.has_windows ? std::min(windows, left / 2) : 0);
   pool_left_ = pooled / 4 * 3;
   limit_spare_pages(pooled / 4);
-  limit_records(read_bytes());
+  limit_records(share_ / 6);
 }
 
 MemoryBudget::Lease MemoryBudget::try_lease(size_t bytes) {

@@ -25,10 +25,10 @@ void limit_records(size_t bytes) {
 
 RecordTooLong::RecordTooLong(const std::string& location, const char* noun)
     : Error(fmt::format(
-          "{}: a {} is longer than {} MiB, {}", location, noun, longest_record() / kMiB,
-          longest_record() == kHighestRecordLimit
-              ? "which is the limit; cut it into shorter ones"
-              : "which is all that fits; raise --memory to 8 times its size for each thread (-j)")),
+          "{}: a {} is longer than {}, {}", location, noun, format_size(longest_record()),
+          longest_record() == kHighestRecordLimit ? "which is the limit; cut it into shorter ones"
+                                                  : "which is all that fits; raise --memory to 12 "
+                                                    "times its size for each thread (-j)")),
       noun_(noun) {}
 
 }  // namespace quern

@@ -102,7 +102,7 @@ void Comparison::add(const std::string& how, const Run& run, size_t key_fields,
   }
   try {
     run(output);
-  } catch (const std::exception& error) {
+  } catch (const Error& error) {
     fail("check failed: the job succeeds when run {}, but not {}: {}", first_how_, how,
          error.what());
   }

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "base/record_limit.h"
 #include "formats/ascii.h"
 #include "formats/http.h"
 #include "formats/page_files.h"
@@ -70,6 +71,10 @@ class PageReader : public PieceReader {
  private:
   Str head() { return input_.peek(kKiB); }
 
+  void require_room(size_t page_size) const {
+    if (page_size > longest_record()) throw RecordTooLong(origin_.input.label(), "page");
+  }
+
   void read_file(ByteLog& bytes, std::vector<StoredPage>& pages) {
     // A mirror holds archives as it does images. One that is named outright was meant to be read.
     if (origin_.input.trail.empty()) refuse_archive(head(), origin_.input);
@@ -81,7 +86,8 @@ class PageReader : public PieceReader {
       pages.push_back({.fault = limit_.fault()});
       return;
     }
-    const size_t size = input_.append_to(bytes, limit_.bytes);
+    const size_t size = input_.append_to(bytes, std::min(limit_.bytes, longest_record() + 1));
+    require_room(size);
     pages.push_back({.size = size, .fault = head().empty() ? input_.damage() : limit_.fault()});
   }
 
@@ -97,6 +103,7 @@ class PageReader : public PieceReader {
         const std::string type = ascii::lowered(header_field(record->header, "warc-type"));
         kind = kind_of_page(type, record->header, archive.peek_block());
         const bool fits = archive.block_size() <= limit_.bytes;
+        if (kind && fits) require_room(archive.block_size());
         archive.read_block(*record, kind && fits ? &bytes : nullptr);
         if (kind && !fits && record->fault.empty()) record->fault = limit_.fault();
         if (!kind && record->fault.empty() && is_capture(type)) origin_.counters.skipped.add();

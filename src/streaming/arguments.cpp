@@ -61,6 +61,7 @@ constexpr Option kOptions[] = {
     {"--temp", quern, one},
     {"--on", quern, one},
     {"--overwrite", quern, nothing},
+    {"--check", quern, nothing},
     {"-q", quern, nothing},
     {"--quiet", quern, nothing},
 };

@@ -108,10 +108,12 @@ class TaskRun {
     writer.finish();
   }
 
-  void map(Shuffle& target) {
-    if (!job_.combiner) return run_mapper(target);
+  void map(Shuffle& target) { map_and_combine(target, job_.combiner ? job_.combiner_passes : 0); }
+
+  void map_and_combine(Shuffle& target, unsigned passes) {
+    if (passes == 0) return run_mapper(target);
     Shuffle mapped({}, context_.workspace);
-    run_mapper(mapped);
+    map_and_combine(mapped, passes - 1);
     mapped.finish(1);
     ShuffleWriter writer = writer_for(target);
     for (uint32_t partition = 0; partition < job_.sorting.partitioner.reducers; ++partition) {

@@ -23,6 +23,7 @@ struct JobSpec {
   InputFormat input_format;
   Step mapper;
   std::optional<Step> combiner;
+  unsigned combiner_passes = 1;  // over a mapper's output; Hadoop promises no number
   Sorting sorting;
   std::optional<Step> reducer;  // none for a job of maps alone
   OutputFormat output_format;

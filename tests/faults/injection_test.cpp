@@ -27,6 +27,8 @@ const std::vector<Scenario>& scenarios() {
       {"Database", "wordcount in --format sqlite -o place/out --overwrite"},
       {"DatabaseOnNfs", "wordcount in --format sqlite -o place/out --overwrite", true},
       {"Spills", "sort large --memory 1M -o place/out --overwrite", false, true},
+      {"Streaming",
+       "streaming -input in/a* -output place/out -mapper cat -reducer cat --overwrite"},
       {"StandardOutput", "bigrams in --top 0"},
   };
   return all;
@@ -117,8 +119,8 @@ TEST_P(Injection, AnErrorIsReportedOrHarmless) {
     if (outcome.status == 0) return;
     ++failures;
     EXPECT_LT(outcome.status, 128);
-    EXPECT_THAT(outcome.err, ::testing::ContainsRegex(
-                                 "Input/output error|No space left|place/out: "));
+    EXPECT_THAT(outcome.err,
+                ::testing::ContainsRegex("Input/output error|No space left|place/out: "));
   });
   EXPECT_GT(failures, 5);
 }

@@ -68,7 +68,8 @@ void fuzz_warc(Str bytes) {
   };
   const Reading reading =
       read_however_cut(job, bytes.starts_with("\x1F") ? "a.warc.gz" : "a.warc", bytes);
-  EXPECT_EQ(reading.error, "");
+  EXPECT_TRUE(reading.error.empty() || reading.error.find("all that fits") != Str::npos)
+      << reading.error;
 }
 
 }  // namespace quern::test
