@@ -223,7 +223,8 @@ std::optional<Str> HtmlTokenizer::attribute(Str name) {
     if (first) return;
     // A zero byte makes a name longer.
     const bool may_grow = raw_name.size() < name.size() && raw_name.find('\0') != Str::npos;
-    if (ascii::equals(may_grow ? rewrite_name(raw_name, attribute_) : raw_name, name)) first = raw_value;
+    if (ascii::equals(may_grow ? rewrite_name(raw_name, attribute_) : raw_name, name))
+      first = raw_value;
   });
   if (first) first = rewrite_value(*first, attribute_);
   return first;

@@ -47,7 +47,7 @@ JobRunner::JobRunner(Channel& shim, const Plan& plan, const Settings& settings, 
 std::string JobRunner::property(Str name) { return shim_.ask({"get", name}).at(0); }
 
 std::map<std::string, std::string> JobRunner::properties_for(const Step& step, bool small) {
-std::map<std::string, std::string> properties{
+  std::map<std::string, std::string> properties{
       {"mapreduce.job.name", fmt::format("{}, job {}", settings_.name, jobs_)},
       {"mapreduce.job.ubertask.enable", small ? "true" : "false"},
       {"mapreduce.task.io.sort.mb", "64"},
@@ -85,7 +85,8 @@ JobResult JobRunner::run(Step step, const std::vector<MapTask>& maps, std::strin
   return collect(std::move(folder));
 }
 
-bool JobRunner::attempt(const Step& step, const std::vector<MapTask>& maps, const std::string& folder, bool small) {
+bool JobRunner::attempt(const Step& step, const std::vector<MapTask>& maps,
+                        const std::string& folder, bool small) {
   for (const MapTask& map : maps) {
     shim_.ask({"add-map", serialize(map.work), std::to_string(map.bytes),
                map.first_bytes.size > 0 ? map.first_bytes.path : "",
@@ -99,13 +100,13 @@ bool JobRunner::attempt(const Step& step, const std::vector<MapTask>& maps, cons
   for (const auto& [name, value] : properties) request.insert(request.end(), {name, value});
   const std::string id = shim_.ask(request).at(0);
 
-for (auto pause = std::chrono::milliseconds(50);; pause += std::chrono::milliseconds(1)) {
+  for (auto pause = std::chrono::milliseconds(50);; pause += std::chrono::milliseconds(1)) {
     const Channel::Message status = shim_.ask({"poll"});
     const std::string& state = status.at(0);
     if (state == "SUCCEEDED") return true;
     throw_task_error(errors, kFatal);
     if (state == "FAILED" && small) return false;
- if (state == "FAILED" || state == "KILLED") {
+    if (state == "FAILED" || state == "KILLED") {
       if (state == "FAILED") throw_task_error(errors, kRetried);
       fail("Hadoop's {} {}: {}", id, state == "FAILED" ? "failed" : "was killed", status.at(2));
     }

@@ -40,7 +40,8 @@ class JobRunner {
   std::string property(Str name);
   std::map<std::string, std::string> properties_for(const Step& step, bool small);
   // A small job runs inside its master. Returns false if it failed in a way that may not recur.
-  bool attempt(const Step& step, const std::vector<MapTask>& maps, const std::string& folder, bool small);
+  bool attempt(const Step& step, const std::vector<MapTask>& maps, const std::string& folder,
+               bool small);
   void throw_task_error(const std::string& errors, Str kind);
   JobResult collect(std::string folder);
 

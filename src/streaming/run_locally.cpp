@@ -108,7 +108,7 @@ std::string check_job(JobSpec job, const Settings& given, Console& console) {
   for (const unsigned passes : {0, 1, 2}) {
     if (passes > 0 && !job.combiner) break;
     job.combiner_passes = passes;
-    for (const uint64_t maps : {2, 23}) {
+    for (const uint64_t maps : {2, 5, 23}) {
       job.input_format.wanted_maps = maps;
       comparison.add(
           fmt::format("with about {} mappers{}", maps,

@@ -6,7 +6,7 @@ namespace {
 class StreamingCheck : public StreamingJob {
  protected:
   StreamingCheck() {
-    write_file("in/a.txt", "a\t1\nb\t8\nb\t16\nb\t32\nb\t64\n");
+    write_file("in/a.txt", "a\t1\nb\t8\nb\t16\nb\t32\nb\t64\nb\t80\n");
     write_file("mean.awk",
                "$1 != key && n { print key \"\\t\" sum / n; sum = n = 0 }\n"
                "{ key = $1; sum += $2; n++ }\n"
@@ -25,7 +25,7 @@ TEST_F(StreamingCheck, PassesASoundJobAndWritesNothing) {
 
 TEST_F(StreamingCheck, CatchesAMeanOfMeans) {
   expect_failure(check("-mapper cat -combiner 'awk -f mean.awk' -reducer 'awk -f mean.awk'"), 1,
-                 "key \"b\" depends on how the job is run. Row 2 is\n  b\t30\n");
+                 "key \"b\" depends on how the job is run. Row 2 is\n  b\t40\n");
   expect_no_trace();
 }
 
