@@ -7,7 +7,7 @@ export QUERN_TEST_DATA ?= $(abspath ../shared/data)
 
 configure = cmake -S . -B $(BUILD) -G Ninja -DQUERN_TESTS=$(1) $(CMAKE_FLAGS) >/dev/null
 
-.PHONY: all programs demo test test-hadoop test-full lint bench clean help
+.PHONY: all programs demo test test-sanitized test-hadoop test-full fuzz lint bench clean help
 
 all: programs ## build build/quern, the examples and, with a JDK and Maven, build/build.jar
 	@if command -v javac >/dev/null && command -v mvn >/dev/null; then $(MAKE) -s $(BUILD)/build.jar; fi
@@ -35,6 +35,20 @@ test: ## build and run the tests
 	$(call configure,ON)
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+
+test-sanitized: ## run the tests under ASan and UBSan, and the engine's under TSan
+	@scripts/install-packages build test clang
+	scripts/configure-sanitized $(BUILD)/address address,undefined
+	cmake --build $(BUILD)/address -j $(JOBS)
+	ctest --test-dir $(BUILD)/address -j $(JOBS) --output-on-failure --no-tests=error
+	scripts/configure-sanitized $(BUILD)/thread thread
+	cmake --build $(BUILD)/thread -j $(JOBS)
+	ctest --test-dir $(BUILD)/thread -j $(JOBS) --output-on-failure --no-tests=error \
+	  -R 'Dataflow|Shuffle|Oracle|LongLines|Output|StreamingJob'
+
+fuzz: ## fuzz each parser for ten minutes
+	@scripts/install-packages build test clang
+	scripts/fuzz $(BUILD) 600
 
 test-hadoop: ## run every job on a temporary Hadoop cluster
 	@scripts/install-packages build test hadoop

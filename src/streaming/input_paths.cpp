@@ -41,7 +41,12 @@ bool is_skipped(const fs::path& path) {
 std::vector<fs::path> expand_glob(const std::string& pattern) {
   glob_t found{};
   const std::unique_ptr<glob_t, void (*)(glob_t*)> free_found(&found, globfree);
-  glob(pattern.c_str(), GLOB_BRACE | GLOB_NOSORT, nullptr, &found);
+  const auto is_fatal = [](const char* /*folder*/, int error) -> int {
+    return error != ENOENT && error != ENOTDIR;
+  };
+  if (glob(pattern.c_str(), GLOB_BRACE | GLOB_NOSORT, is_fatal, &found) == GLOB_ABORTED) {
+    fail_errno("cannot list a folder that the input '{}' needs", pattern);
+  }
   std::vector<fs::path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   if (paths.empty()) {
     const bool is_glob = pattern.find_first_of("*?[{") != Str::npos;

@@ -40,7 +40,7 @@ class TaskRun {
         shuffle_(shuffle),
         id_(id),
         folder_(context.folder.path() / environment.attempt_name(id)),
-        output_(context.draft / ('_' + environment.attempt_name(id))),
+        output_(context.draft.parent_path() / ('_' + environment.attempt_name(id))),
         attempt_{name_of(id),
                  {.environment = environment.of(id, folder_.path(), output_.path()),
                   .folder = folder_.path()}} {

@@ -14,7 +14,7 @@ struct JobContext {
   const JobSpec& job;
   const std::vector<Split>& splits;
   const JobFolder& folder;
-  std::filesystem::path draft;  // of the output folder
+  std::filesystem::path draft;  // of the output folder; attempts write beside it
   Workspace& workspace;
   Console& console;
 };

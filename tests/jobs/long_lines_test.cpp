@@ -69,9 +69,9 @@ TEST_F(LongLines, WhatMustBeWholeIsRefusedPastTheLimit) {
   expect_failure("quern sort - --memory 8M --bad-records skip <long", 1, "input" + message);
   EXPECT_TRUE(output_of("quern sort long --memory 100M -j 1") == output_of("LC_ALL=C sort long"));
 
-  
   write_file("word", "first\n" + std::string(7'000'000, 'a'));
-  expect_failure("quern wordcount --html word --memory 8M", 1, "word: a page is longer than 2.1 MB");
+  expect_failure("quern wordcount --html word --memory 8M", 1,
+                 "word: a page is longer than 2.1 MB");
   expect_failure("quern wordcount word --memory 8M", 1, "word:2: a word is longer than 2.1 MB");
   expect_failure("quern wordcount - --memory 8M <word", 1, "input:2: a word is longer than 2.1 MB");
 }
