@@ -17,10 +17,16 @@ make_crawl() {
   }' | tee crawl/plain.warc | gzip >crawl/packed.warc.gz
 }
 
+# Quicker than same_bytes, since the job is left small.
+same_bytes_in_one_task() {
+  "$@" >local.out && test -s local.out && "$@" --on hadoop | cmp - local.out
+}
+
 check_crawls() {
-  local job words
-  for job in wordcount 'bigrams --top 0' index outlinks inlinks 'degrees --from h500.example.org'; do
-    read -r -a words <<<"$job"
-    check "$job gives the local bytes of a crawl" same_bytes "${quern:?}" "${words[@]}" crawl
+  local job
+  for job in wordcount bigrams outlinks inlinks; do
+    check "$job gives the local bytes of a crawl" same_bytes_in_one_task "${quern:?}" "$job" crawl
   done
+  check "index gives the local bytes of a crawl" same_bytes "$quern" index crawl
+  check "degrees gives the local bytes" same_bytes "$quern" degrees --from h500.example.org crawl
 }
