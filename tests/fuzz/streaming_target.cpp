@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <quern/error.h>
 
 #include "base/page_pool.h"
 #include "base/units.h"
