@@ -69,7 +69,9 @@ def write_ratings(target: Path, *, count: int, movies: int, seed: int) -> None:
                 random.choice(5, size=rows, p=[0.05, 0.10, 0.29, 0.33, 0.23]) + 1,
                 random.choice(days, size=rows),
             )
-            file.writelines(b"%d,%d,%d,%s\n" % row for row in zip(*(c.tolist() for c in columns), strict=True))
+            file.writelines(
+                b"%d,%d,%d,%s\n" % row for row in zip(*(c.tolist() for c in columns), strict=True)
+            )
 
 
 def write_ad_logs(target: Path, *, impressions: int, files: int, seed: int) -> None:

@@ -8,7 +8,7 @@ set -uo pipefail
 source "$(dirname "$0")/cluster/harness.sh" "$1"
 build=$(dirname "$quern")
 budget_mb=64
-large=$((budget_mb * ${2:-50}))M
+size=$((budget_mb * ${2:-50}))M
 trap 'rm -rf "$work"' EXIT
 cd "$work" || exit
 
@@ -64,11 +64,11 @@ fold -w 2700000 line >wide
 within "lines as long as may be" sort wide -j 8
 rm -r line wide files
 
-repeat_to "$large" text >large
-within "$large" wordcount large
-within "$large" sort large
-seq 1000000000 9999999999 | head -c "$large" >large
-within "$large, all keys distinct" wordcount --words whitespace large
+repeat_to "$size" text >large
+within "$size" wordcount large
+within "$size" sort large
+seq 1000000000 9999999999 | head -c "$size" >large
+within "$size, all keys distinct" wordcount --words whitespace large
 yes a | head -c 512M >large
 within "one key, and so one row, with more values than fit" lineindex large
 rm large

@@ -74,7 +74,8 @@ RATINGS = replace(
     _query("""
         SELECT movie, avg(rating), count(*)
         FROM read_csv('{input}', auto_detect = false, header = false,
-                      columns = {'movie': 'INTEGER', 'user': 'INTEGER', 'rating': 'DOUBLE', 'date': 'VARCHAR'})
+                      columns = {'movie': 'INTEGER', 'user': 'INTEGER',
+                                 'rating': 'DOUBLE', 'date': 'VARCHAR'})
         GROUP BY movie ORDER BY movie"""),
     as_quern_rows=with_quern_fraction(1),
 )

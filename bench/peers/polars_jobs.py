@@ -68,14 +68,18 @@ def sort(source: str) -> pl.LazyFrame:
 
 
 def ratings(source: str) -> pl.LazyFrame:
-    schema = pl.Schema({"movie": pl.UInt32(), "user": pl.UInt32(), "rating": pl.Float64(), "date": pl.String()})
+    schema = pl.Schema(
+        {"movie": pl.UInt32(), "user": pl.UInt32(), "rating": pl.Float64(), "date": pl.String()}
+    )
     rows = pl.scan_csv(source, has_header=False, schema=schema)
     return rows.group_by("movie").agg(pl.col("rating").mean(), pl.len()).sort("movie")
 
 
 def clickrate(source: str) -> pl.LazyFrame:
     def log(name: str, *fields: str) -> pl.LazyFrame:
-        return pl.scan_ndjson(f"{source}/{name}/*/*", schema=dict.fromkeys(fields, pl.String)).unique(fields[0])
+        return pl.scan_ndjson(f"{source}/{name}/*/*", schema=dict.fromkeys(fields, pl.String)).unique(
+            fields[0]
+        )
 
     clicked = log("clicks", "impressionId").with_columns(clicked=1)
     return (
