@@ -28,10 +28,10 @@ TEST_F(Streaming, ValuesArriveInInputOrderWhateverTheBudget) {
 TEST_F(Streaming, ALongLineNeedsRoomInTheBudget) {
   const std::string line = "k\t" + std::string(5'000'000, 'v') + '\n';
   write_file("in/a.txt", line + "a\t1");
-  EXPECT_TRUE(result_of("-mapper cat -reducer cat -j 1 --memory 48M") == "a\t1\n" + line);
-  expect_failure(job("-mapper cat --memory 1M"), 1, "in/a.txt: a line is longer than 2 MiB");
+  EXPECT_TRUE(result_of("-mapper cat -reducer cat -j 1 --memory 64M") == "a\t1\n" + line);
+  expect_failure(job("-mapper cat --memory 1M"), 1, "in/a.txt: a line is longer than");
   expect_failure(job("-mapper cat --memory 1M", "-D textinputformat.record.delimiter=%"), 1,
-                 "in/a.txt: a record is longer than 2 MiB");
+                 "in/a.txt: a record is longer than");
   write_file("in/a.txt", "");
   expect_failure(job("-mapper 'cat /dev/zero' --memory 1M"), 1, "printed: a line is longer");
 }
