@@ -42,8 +42,9 @@ class Groups {
   template <typename Function>
   auto reduce(Function function) const {
     using V2 = std::invoke_result_t<Function&, K, Values<Vs>&...>;
-    return Pairs<K, V2>(each(true, [function](PaddedStr key, auto& scratch, auto& pen,
-                                              auto... values) mutable {
+    return Pairs<K, V2>(each(true, [function = std::move(function)](PaddedStr key, auto& scratch,
+                                                                    auto& pen,
+                                                                    auto... values) mutable {
       detail::write_value<V2>(pen, key, function(detail::decode_key<K>(key, scratch), values...));
     }));
   }
@@ -94,7 +95,8 @@ class Groups {
 
   template <typename Function>
   Flow each(bool keeps_keys, Function function) const {
-    auto call = [function](PaddedStr key, auto& readers, auto& scratch, auto& pen) mutable {
+    auto call = [function = std::move(function)](PaddedStr key, auto& readers, auto& scratch,
+                                                 auto& pen) mutable {
       [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
         function(key, scratch, pen, Values<Vs>(readers[kIndex])...);
       }(std::index_sequence_for<Vs...>());

@@ -22,7 +22,9 @@ class TextInput {
   template <typename K, typename V, typename Function>
   Pairs<K, V> map(Function function) const {
     return map_carried<K, V>(
-        [function](Text text, Str /*carried*/, auto& emit) mutable { function(text, emit); });
+        [function = std::move(function)](Text text, Str /*carried*/, auto& emit) mutable {
+          function(text, emit);
+        });
   }
 
   // Tells `map` something about the document's text before its chunk, such as the number of lines.
@@ -69,7 +71,7 @@ class TextInput {
 
   template <typename K, typename V, typename Function>
   Pairs<K, V> map_carried(Function function) const {
-    auto call = [function](Text text, Str carried, detail::Pen& pen) mutable {
+    auto call = [function = std::move(function)](Text text, Str carried, detail::Pen& pen) mutable {
       Emitter<K, V> emit(pen);
       function(text, carried, emit);
     };
@@ -89,9 +91,10 @@ class CarriedText {
   // `function(state, text, emit)` emits any number of pairs.
   template <typename K, typename V, typename Function>
   Pairs<K, V> map(Function function) const {
-    return input_.map_carried<K, V>([function](Text text, Str carried, auto& emit) mutable {
-      function(detail::decode_unpadded<State>(carried), text, emit);
-    });
+    return input_.map_carried<K, V>(
+        [function = std::move(function)](Text text, Str carried, auto& emit) mutable {
+          function(detail::decode_unpadded<State>(carried), text, emit);
+        });
   }
 
  private:
@@ -112,10 +115,10 @@ class LineInput {
   template <typename K, typename V, typename Function>
   Pairs<K, V> map(Function function) const {
     const bool ends_at_cr = text_.source_.content != Content::raw_lines;
-    return text_.numbered().map<K, V>(
-        [function, ends_at_cr](uint64_t number, Text text, auto& emit) mutable {
-          for (const Text line : Lines(text, ends_at_cr)) function(number++, line, emit);
-        });
+    return text_.numbered().map<K, V>([function = std::move(function), ends_at_cr](
+                                          uint64_t number, Text text, auto& emit) mutable {
+      for (const Text line : Lines(text, ends_at_cr)) function(number++, line, emit);
+    });
   }
 
  private:

@@ -26,7 +26,8 @@ class Pairs {
   template <typename K2, typename V2, typename Function>
   Pairs<K2, V2> map(Function function) const {
     return Pairs<K2, V2>(
-        each({}, [function](const detail::Record& record, auto& scratch, auto& pen) mutable {
+        each({}, [function = std::move(function)](const detail::Record& record, auto& scratch,
+                                                  auto& pen) mutable {
           Emitter<K2, V2> emit(pen);
           function(key_of(record, scratch), value_of(record), emit);
         }));
@@ -38,7 +39,8 @@ class Pairs {
     using V2 = std::invoke_result_t<Function&, V>;
     return Pairs<K, V2>(
         each({.ordered = true, .order_is_moot = true, .one_per_input = true},
-             [function](const detail::Record& record, auto& /*scratch*/, auto& pen) mutable {
+             [function = std::move(function)](const detail::Record& record, auto& /*scratch*/,
+                                              auto& pen) mutable {
                detail::write_value<V2>(pen, record.key(), function(value_of(record)));
              }));
   }
@@ -48,18 +50,20 @@ class Pairs {
   template <typename Function>
   auto map_keys(Function function) const {
     using K2 = std::invoke_result_t<Function&, K>;
-    return Pairs<K2, V>(
-        each({.ordered = true, .one_per_input = true},
-             [function](const detail::Record& record, auto& scratch, auto& pen) mutable {
-               Emitter<K2, V>{pen}(function(key_of(record, scratch)), value_of(record));
-             }));
+    return Pairs<K2, V>(each({.ordered = true, .one_per_input = true},
+                             [function = std::move(function)](const detail::Record& record,
+                                                              auto& scratch, auto& pen) mutable {
+                               Emitter<K2, V>{pen}(function(key_of(record, scratch)),
+                                                   value_of(record));
+                             }));
   }
 
   // Keeps the pairs for which `function(key, value)` is true. The order is kept.
   template <typename Function>
   Pairs filter(Function function) const {
     return Pairs(each({.ordered = true, .order_is_moot = true},
-                      [function](const detail::Record& record, auto& scratch, auto& pen) mutable {
+                      [function = std::move(function)](const detail::Record& record, auto& scratch,
+                                                       auto& pen) mutable {
                         if (function(key_of(record, scratch), value_of(record)))
                           write_record(pen, record);
                       }));
@@ -88,7 +92,8 @@ class Pairs {
   template <typename Function>
   Pairs sort_by(Function function) const {
     using Rank = std::invoke_result_t<Function&, K, V>;
-    const auto add_rank = [function](const auto& record, auto& scratch, auto& pen) mutable {
+    const auto add_rank = [function = std::move(function)](const auto& record, auto& scratch,
+                                                           auto& pen) mutable {
       write_record(pen, record, function(key_of(record, scratch), value_of(record)));
     };
     const auto drop_rank = [](const detail::Record& record, auto& scratch, auto& pen) {

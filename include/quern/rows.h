@@ -108,7 +108,8 @@ class RowInput {
   // `function(row, emit)` emits any number of pairs.
   template <typename K, typename V, typename Function>
   Pairs<K, V> map(Function function) const {
-    return source_.text.map_carried<K, V>([function, stride = source_.columns + 1,
+    return source_.text.map_carried<K, V>([function = std::move(function),
+                                           stride = source_.columns + 1,
                                            make = source_.make_scanner,
                                            scanner = std::shared_ptr<detail::RowScanner>()](
                                               Text text, Str carried, auto& emit) mutable {

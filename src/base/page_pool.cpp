@@ -58,7 +58,8 @@ class PagePool {
 
   char* take_fresh(size_t size) {
     // A small job would spend longer clearing a huge page than on its work.
-    if ((mapped_bytes_ += size) <= kHugePage || limit_ < kHugePage) return map_pages(size);
+    const size_t mapped = mapped_bytes_ += size;
+    if (mapped <= kHugePage || limit_ < kHugePage) return map_pages(size);
     const size_t whole = round_up(size, kHugePage);
     char* const memory = map_huge_pages(whole);
     give_back({memory + size, whole - size});

@@ -47,8 +47,9 @@ void MappedFile::on_bus_error(int signal, siginfo_t* fault, void* /*context*/) {
   self->faulted_ = 1;
   const size_t page = (address - self->bytes_.data()) / getpagesize() * getpagesize();
   const std::string_view lost = self->bytes_.substr(page);
-  mmap(const_cast<char*>(lost.data()), lost.size(), PROT_READ,
-       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+  const void* const zeros = mmap(const_cast<char*>(lost.data()), lost.size(), PROT_READ,
+                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+  if (zeros == MAP_FAILED) sigaction(signal, &earlier_handler, nullptr);
 }
 
 void MappedFile::advise(std::string_view range, int advice) const {

@@ -41,7 +41,7 @@ bool check_destination(const fs::path& destination, bool overwrite) {
   return true;
 }
 
-const std::string& file_name(const std::string& destination) {
+std::string file_name(const std::string& destination) {
   if (destination.ends_with('/'))
     fail<UsageError>("with --format sqlite, -o names a file, not a folder");
   return destination;

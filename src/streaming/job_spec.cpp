@@ -16,22 +16,21 @@ constexpr Str kComparator = "mapreduce.job.output.key.comparator.class";
 constexpr Str kComparatorOptions = "mapreduce.partition.keycomparator.options";
 
 InputFormat input_format(const Arguments& arguments, const Properties& properties) {
-  using Kind = InputFormat::Kind;
   InputFormat format;
   const std::string name = arguments.first("-inputformat").value_or("TextInputFormat");
   const Str known = name.find('.') == Str::npos ? name : mapred_class(name);
   if (known == "KeyValueTextInputFormat") {
-    format.kind = Kind::key_value;
+    format.kind = InputFormat::Kind::key_value;
   } else if (known == "lib.NLineInputFormat") {
-    format.kind = Kind::n_lines;
+    format.kind = InputFormat::Kind::n_lines;
   } else if (known == "lib.CombineTextInputFormat") {
-    format.kind = Kind::combined;
+    format.kind = InputFormat::Kind::combined;
   } else if (known != "TextInputFormat") {
     refuse_class("input format", name,
                  "TextInputFormat, KeyValueTextInputFormat, and NLineInputFormat and "
                  "CombineTextInputFormat in org.apache.hadoop.mapred.lib");
   }
-  if (format.kind == Kind::key_value) {
+  if (format.kind == InputFormat::Kind::key_value) {
     const Str property = "mapreduce.input.keyvaluelinerecordreader.key.value.separator";
     format.key_separator = static_cast<char>(to_utf16(properties.text(property, "\t"))[0]);
   } else {

@@ -64,7 +64,8 @@ class TableMaker {
       const std::array<std::string, 5> values{"v", value(), value(), value(), value()};
       for (size_t i = 0; i < values.size(); ++i)
         file += (i == 0 ? "" : separator_) + spelled(values[i]);
-      file += random_() % 50 == 0 ? end + separator_ + end : end;
+      if (random_() % 50 == 0) file.append(end).append(separator_);
+      file += end;
       expected += quoted(values[swapped ? 4 : 3], Quoting::tsv_cell) + '\t' +
                   quoted(values[swapped ? 3 : 4], Quoting::tsv_cell) + '\n';
     }

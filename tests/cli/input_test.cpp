@@ -64,7 +64,7 @@ TEST_F(Input, OtherEncodingsGiveTheSameWords) {
 }
 
 TEST_F(Input, SortAndMergeLeaveBytesAlone) {
-  write_file("raw", std::string("\xEF\xBB\xBFz\r\na\tb\\\rc\n\n\xFF\0y", 18));
+  write_file("raw", std::string("\xEF\xBB\xBFz\r\na\tb\\\rc\n\n\xFF") + '\0' + 'y');
   EXPECT_EQ(output_of("quern sort raw"), output_of("LC_ALL=C sort raw"));
   EXPECT_EQ(output_of("quern merge raw"), read_file("raw") + '\n');
   expect_failure("quern sort raw --format jsonl", 1, "not UTF-8");

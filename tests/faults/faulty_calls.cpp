@@ -112,7 +112,13 @@ int open(const char* path, int flags, ...) {
   return descriptor;
 }
 
-[[gnu::alias("open"), gnu::nothrow]] int open64(const char* path, int flags, ...);
+int open64(const char* path, int flags, ...) {
+  va_list rest;
+  va_start(rest, flags);
+  const int descriptor = open_at(AT_FDCWD, path, flags, rest);
+  va_end(rest);
+  return descriptor;
+}
 
 int openat(int folder, const char* path, int flags, ...) {
   va_list rest;

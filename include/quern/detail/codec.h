@@ -282,7 +282,7 @@ struct Codec<std::vector<T>> {
 template <typename T>
 inline constexpr bool kBorrows = std::is_same_v<T, Str>;
 template <template <typename...> class Holder, typename... Parts>
-inline constexpr bool kBorrows<Holder<Parts...>> = (kBorrows<Parts> || ...);
+inline constexpr bool kBorrows<Holder<Parts...>> = (0 + ... + int{kBorrows<Parts>}) > 0;
 
 // The result may refer to `scratch`, until the next key is decoded with it.
 template <typename K>
