@@ -33,9 +33,8 @@ quern_layer(streaming USES api LIBRARIES ${QUERN_EXPAT})
 
 include(cmake/WebTables.cmake)
 
-# The linters and the sanitizers compile many files as one. Highway's include themselves.
-file(GLOB kernel_sources src/formats/*kernel*.cpp)
-set_source_files_properties(${kernel_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The linters and the sanitizers compile many files as one, but this one includes itself.
+set_source_files_properties(src/formats/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_source_files_properties(src/hadoop/driver.cpp PROPERTIES
   COMPILE_DEFINITIONS QUERN_JAR_PATH="${PROJECT_BINARY_DIR}/build.jar")

@@ -11,7 +11,7 @@ from bench import hadoop, machine, table
 from bench.cases import CASES
 from bench.compare import MismatchError
 from bench.measure import Result, measure
-from bench.model import Case
+from bench.model import Case, quern
 
 _log = logging.getLogger(__name__)
 
@@ -38,10 +38,11 @@ def main() -> None:
 def _run(case: Case, options: argparse.Namespace) -> Result:
     _log.info("%s", case.name)
     ours = [] if options.peers_only else [program.built_in(options.quern_build) for program in case.programs]
+    reader = None if options.peers_only else quern("linecount").built_in(options.quern_build)
     peers = [] if options.quern_only else case.peers
     try:
         source = case.input.ensure(options.data.resolve())
-        return measure(case, source, ours=ours, peers=peers, rounds=options.rounds)
+        return measure(case, source, ours=ours, peers=peers, reader=reader, rounds=options.rounds)
     except MismatchError as error:
         sys.exit(f"bench: MISMATCH in {case.name}: {error}")
     except (OSError, subprocess.CalledProcessError) as error:

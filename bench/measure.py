@@ -40,12 +40,19 @@ class Timing:
 class Result:
     case: Case
     input_bytes: int
+    read_seconds: float | None
     ours: Sequence[Timing]
     peers: Sequence[Timing]
 
 
 def measure(
-    case: Case, source: Path, *, ours: Sequence[Contender], peers: Sequence[Contender], rounds: int
+    case: Case,
+    source: Path,
+    *,
+    ours: Sequence[Contender],
+    peers: Sequence[Contender],
+    reader: Contender | None,
+    rounds: int,
 ) -> Result:
     _warm_cache(source)
     with tempfile.TemporaryDirectory(dir=source.parent, prefix=".") as scratch:
@@ -58,7 +65,14 @@ def measure(
             for timing in repeated:
                 with _command(timing.contender, source, Path(scratch)) as (command, _):
                     timing.rounds.append(stopwatch.seconds_to_run(command, Path(scratch, "timed.out")))
-    return Result(case, size_of(source), our_timings, peer_timings)
+        reads = [
+            stopwatch.seconds_to_run(reader.command(source), Path(scratch, "timed.out"))
+            for _ in range(rounds)
+            if reader
+        ]
+    return Result(
+        case, size_of(source), statistics.median(reads) if reads else None, our_timings, peer_timings
+    )
 
 
 def _warm_cache(source: Path) -> None:
@@ -82,7 +96,7 @@ def _check_run(contender: Contender, source: Path, scratch: Path) -> Timing:
     output = Output(contender, scratch / f"{contender.name}.out")
     with _command(contender, source, scratch) as (command, folder):
         seconds, peak_bytes = stopwatch.seconds_and_peak_bytes(command, output.path)
-        if contender.folder_option:
+        if contender.folder_option and contender.has_result:
             output.path.write_bytes(b"".join(map(Path.read_bytes, sorted(folder.glob("part-*")))))
     _log.info("  %s: %.3f s in the check run", contender.name, seconds)
     return Timing(output, seconds, peak_bytes)

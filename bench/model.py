@@ -1,7 +1,7 @@
 """What a benchmark is made of."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bench.inputs import Input
@@ -25,6 +25,9 @@ class Contender:
     # For a command that prints nothing: the option that names a new folder for its part files.
     folder_option: str | None = None
 
+    def on_files_of_folder(self) -> "Contender":
+        return replace(self, command=lambda source: self.command(source / "*"))
+
 
 @dataclass(frozen=True)
 class Program:
@@ -38,14 +41,27 @@ class Program:
     parts: Sequence[str] = ("",)
     folder_option: str | None = None
 
+    has_result: bool = True
+    reads_pipe: bool = False
+
     def built_in(self, build: Path) -> Contender:
-        command = [str(build / self.path), *self.arguments]
+        def command(source: Path) -> Command:
+            words = [str(build / self.path), *self.arguments]
+            if self.reads_pipe:
+                return ["sh", "-c", 'cat "$0" | "$@"', str(source), *words]
+            return [*words, *(str(source / part) for part in self.parts)]
+
         return Contender(
             self.name,
-            lambda source: [*command, *(str(source / p) for p in self.parts)],
+            command,
             self.as_quern_rows,
+            has_result=self.has_result,
             folder_option=self.folder_option,
         )
+
+
+def quern(job: str, *arguments: str) -> Program:
+    return Program("quern", "quern", [job, "-q", *arguments])
 
 
 @dataclass(frozen=True)

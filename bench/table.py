@@ -5,7 +5,18 @@ from collections.abc import Iterator, Sequence
 from bench.inputs import MEGABYTE
 from bench.measure import Result, Timing
 
-_COLUMNS = ("Case", "Input", "quern, s", "Fastest peer, s", "Ratio", "Target", "Met", "quern, MB", "Peer, MB")
+_COLUMNS = (
+    "Case",
+    "Input",
+    "Read, s",
+    "quern, s",
+    "Fastest peer, s",
+    "Ratio",
+    "Target",
+    "Met",
+    "quern, MB",
+    "Peer, MB",
+)
 
 
 def summary(results: Sequence[Result]) -> str:
@@ -34,6 +45,7 @@ def _row(
     return [
         name,
         f"{result.case.input.name}, {result.input_bytes / MEGABYTE:.0f} MB",
+        f"{result.read_seconds:#.2g}" if result.read_seconds else "",
         _seconds(ours) if ours else "",
         f"{peer.contender.name} {_seconds(peer)}" if peer else "",
         f"{ratio:.2f}x" if ratio else "",

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace re2 {
 class RE2;
@@ -27,9 +28,12 @@ class Pattern {
   void for_each_match(Text text, const std::function<void(Str match)>& found) const;
 
  private:
+  void match_line(Str line, const std::function<void(Str)>& found) const;
+
   std::string pattern_;
   Syntax syntax_;
   std::unique_ptr<re2::RE2> regex_;
+  std::vector<std::string> clues_;  // if there are any, every match holds one, in some letter case
 };
 
 }  // namespace quern

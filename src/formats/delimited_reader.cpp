@@ -100,7 +100,8 @@ bool DelimitedReader::read_record() {
   const SplitRecord record = split_record(text, state_.layout.separator, fields_);
   line_ = rest_.substr(0, record.size - earlier);
   rest_.remove_prefix(line_.size());
-  if (record.spans_lines) {
+  spans_lines_ = record.spans_lines;
+  if (spans_lines_) {
     if (record.size > kLongestSpanningRecord) {
       throw LayoutFault{
           fmt::format("a quote is still open after 1 MiB, the limit for a row of several lines; {}",
@@ -130,7 +131,7 @@ bool DelimitedReader::accept_row() {
     return false;
   }
   if (fields_.size() < layout.least_width || filled > layout.width) {
-    if (lines_before_place_ == 0 && is_blank(line_)) return false;
+    if (!spans_lines_ && is_blank(line_)) return false;
     reject({place_, 0},
            fmt::format("expected {} fields separated by {:?}, but found {}; {}", layout.least_width,
                        layout.separator, filled > layout.width ? filled : fields_.size(),

@@ -57,6 +57,7 @@ class DelimitedReader final : public detail::RowScanner {
   const char* place_ = nullptr;
   uint64_t lines_before_place_ = 0;
   Str line_;
+  bool spans_lines_ = false;
   std::vector<std::string> fields_;
   std::string padded_;
   std::vector<Str> row_;

@@ -6,7 +6,7 @@
 #include "formats/ascii.h"
 #include "formats/html_elements.h"
 #include "formats/html_references.h"
-#include "formats/markup_kernel.h"
+#include "formats/kernels.h"
 
 namespace quern {
 namespace {
@@ -73,8 +73,8 @@ template <uint64_t MarkupBits::* kStops>
   for (; from < html_.size(); from = (from / kBlock + 1) * kBlock) {
     const size_t block = from / kBlock;
     if (block - window_start_ >= window_size_) [[unlikely]] {
-      static const MarkupKernel classify = supported_markup_kernels().front();
-      classify(html_.substr(block * kBlock, kWindowBlocks * kBlock), window_.data());
+      kernels().classify_markup(html_.substr(block * kBlock, kWindowBlocks * kBlock),
+                                window_.data());
       window_start_ = block;
       window_size_ = kWindowBlocks;
     }

@@ -1,17 +1,26 @@
 #include "formats/kernels.h"
 
+#include <quern/html.h>
+
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdlib>
 #include <cstring>
 #include <vector>
 
+#include "base/fail.h"
+
 // Highway includes this file again for each instruction set. Its own dispatch lives in a shared
 // library that is slow to load, so the end of the file chooses instead.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+#define HWY_DISABLED_TARGETS \
+  (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "formats/kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#include "formats/vector_bits-inl.h"
 
 #ifndef QUERN_BIT_OFFSETS
 #define QUERN_BIT_OFFSETS
@@ -31,61 +40,6 @@ HWY_BEFORE_NAMESPACE();
 namespace quern::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-// Text is taken 64 bytes at a time, and what was found is a word with one bit for each byte.
-constexpr size_t kBlock = 64;
-using Bytes = hn::CappedTag<uint8_t, kBlock>;
-using Vector = hn::Vec<Bytes>;
-using Mask = hn::Mask<Bytes>;
-constexpr size_t kLanes = hn::MaxLanes(Bytes());
-
-HWY_INLINE Vector splat(int byte) { return hn::Set(Bytes(), static_cast<uint8_t>(byte)); }
-
-HWY_INLINE Vector load(const char* bytes) {
-  return hn::LoadU(Bytes(), reinterpret_cast<const uint8_t*>(bytes));
-}
-
-HWY_INLINE uint64_t bits_of(Mask mask) {
-  uint64_t bits = 0;
-  hn::StoreMaskBits(Bytes(), mask, reinterpret_cast<uint8_t*>(&bits));
-  return bits;
-}
-
-// One signed comparison, with the range moved to the bottom.
-HWY_INLINE Mask in_range(Vector bytes, char low, char high) {
-  const hn::RebindToSigned<Bytes> with_sign;
-  const auto moved = hn::BitCast(with_sign, hn::Add(bytes, splat(128 - low)));
-  const auto limit = hn::Set(with_sign, static_cast<int8_t>(high - low - 127));
-  return hn::RebindMask(Bytes(), hn::Lt(moved, limit));
-}
-
-HWY_INLINE uint64_t bits_equal(const char* block, char byte) {
-  uint64_t bits = 0;
-#pragma GCC unroll 4
-  for (size_t i = 0; i < kBlock; i += kLanes) {
-    bits |= bits_of(hn::Eq(load(block + i), splat(byte))) << i;
-  }
-  return bits;
-}
-
-// Calls `visit(block, offset, valid bits)`, which may return false to stop. The last block is a
-// padded copy, and may be empty.
-template <typename Visit>
-HWY_INLINE void for_each_block(std::string_view text, Visit visit) {
-  size_t offset = 0;
-  for (; offset + kBlock <= text.size(); offset += kBlock) {
-    if constexpr (std::is_void_v<std::invoke_result_t<Visit, const char*, size_t, uint64_t>>) {
-      visit(text.data() + offset, offset, ~uint64_t{0});
-    } else if (!visit(text.data() + offset, offset, ~uint64_t{0})) {
-      return;
-    }
-  }
-  std::array<char, kBlock> last{};
-  const size_t size = text.copy(last.data(), kBlock, offset);
-  visit(last.data(), offset, (uint64_t{1} << size) - 1);
-}
-
 // For a few bits. Offsets are written in fours, since a loop per bit would end in a mispredicted
 // branch.
 HWY_INLINE uint32_t* list_sparse_bits(uint64_t bits, size_t offset, uint32_t* out) {
@@ -99,8 +53,19 @@ HWY_INLINE uint32_t* list_sparse_bits(uint64_t bits, size_t offset, uint32_t* ou
   return end;
 }
 
-// For many bits: a table gives the offsets of eight at a time, without a branch.
+// For many bits: an instruction or a table gives the offsets of several at a time, without a
+// branch.
 HWY_INLINE uint32_t* list_dense_bits(uint64_t bits, size_t offset, uint32_t* out) {
+#if HWY_TARGET == HWY_AVX3
+  const hn::FixedTag<uint32_t, 16> offsets;
+  auto all = hn::Add(hn::Iota(offsets, 0), hn::Set(offsets, static_cast<uint32_t>(offset)));
+#pragma GCC unroll 4
+  for (size_t quarter = 0; quarter < 4; ++quarter, bits >>= 16) {
+    hn::StoreU(hn::CompressBits(all, reinterpret_cast<const uint8_t*>(&bits)), offsets, out);
+    out += std::popcount(bits & 0xFFFF);
+    all = hn::Add(all, hn::Set(offsets, 16));
+  }
+#else
   const hn::CappedTag<uint32_t, 8> offsets;
   const hn::Rebind<uint8_t, decltype(offsets)> narrow;
   auto base = hn::Set(offsets, static_cast<uint32_t>(offset));
@@ -113,6 +78,7 @@ HWY_INLINE uint32_t* list_dense_bits(uint64_t bits, size_t offset, uint32_t* out
     out += std::popcount(bits & 0xFF);
     base = hn::Add(base, hn::Set(offsets, 8));
   }
+#endif
   return out;
 }
 
@@ -272,30 +238,66 @@ size_t find_last_label_colon(std::string_view text) {
 }
 
 // Compares the whole needle only where its first, middle and last bytes all match.
+template <char kIgnoredBit>
 size_t find(std::string_view text, std::string_view needle) {
+  const auto is_same = [](char a, char b) { return ((a ^ b) & ~kIgnoredBit) == 0; };
+  const auto equals = [&](const char* at, size_t i) QUERN_VISITOR {
+    const Vector bytes = load(at + i);
+    return hn::Eq(kIgnoredBit == 0 ? bytes : hn::Or(bytes, splat(kIgnoredBit)),
+                  splat(needle[i] | kIgnoredBit));
+  };
   const size_t last = needle.size() - 1;
-  const size_t middle = last / 2;
-  const Vector first_byte = splat(needle[0]);
-  const Vector middle_byte = splat(needle[middle]);
-  const Vector last_byte = splat(needle[last]);
   size_t offset = 0;
   for (; offset + last + kLanes <= text.size(); offset += kLanes) {
     const char* const at = text.data() + offset;
-    const Mask ends = hn::And(hn::Eq(load(at), first_byte), hn::Eq(load(at + last), last_byte));
-    uint64_t candidates = bits_of(hn::And(ends, hn::Eq(load(at + middle), middle_byte)));
+    uint64_t candidates =
+        bits_of(hn::And(hn::And(equals(at, 0), equals(at, last)), equals(at, last / 2)));
     for (; HWY_UNLIKELY(candidates != 0); candidates &= candidates - 1) {
       const size_t lane = std::countr_zero(candidates);
-      if (std::memcmp(at + lane, needle.data(), needle.size()) == 0) return offset + lane;
+      if (std::equal(needle.begin(), needle.end(), at + lane, is_same)) return offset + lane;
     }
   }
-  return text.find(needle, offset);
+  const auto found = std::ranges::search(text.substr(offset), needle, is_same);
+  return found.empty() ? std::string_view::npos : found.data() - text.data();
+}
+
+template <char kFirst, char... kOthers>
+HWY_INLINE Mask is_any_of(Vector bytes) {
+  Mask found = hn::Eq(bytes, splat(kFirst));
+  ((found = hn::Or(found, hn::Eq(bytes, splat(kOthers)))), ...);
+  return found;
+}
+
+void classify_markup(std::string_view html, detail::MarkupBits* blocks) {
+  for_each_block(html, [&](const char* block, size_t, uint64_t valid) QUERN_VISITOR {
+    if (valid == 0) return;
+    detail::MarkupBits bits{~valid, ~valid, ~valid};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kBlock; i += kLanes) {
+      const Vector bytes = load(block + i);
+      const Mask ends_name = is_any_of<'\0', '\r', '\t', '\n', '\f', ' ', '/', '>', '='>(bytes);
+      bits.text_stops |= bits_of(is_any_of<'\0', '\r', '<', '&'>(bytes)) << i;
+      bits.name_stops |= bits_of(hn::Or(ends_name, in_range(bytes, 'A', 'Z'))) << i;
+      bits.quotes |= bits_of(is_any_of<'"'>(bytes)) << i;
+    }
+    *blocks++ = bits;
+  });
 }
 
 #undef QUERN_VISITOR
 
 [[maybe_unused]] Kernels kernel_set(const char* name) {
-  return {name,        count_line_ends,       count_byte, skip_ascii, list_either_byte, list_words,
-          list_fields, find_last_label_colon, find};
+  return {name,
+          count_line_ends,
+          count_byte,
+          skip_ascii,
+          list_either_byte,
+          list_words,
+          list_fields,
+          find_last_label_colon,
+          find<0>,
+          find < 'a' ^ 'A' >,
+          classify_markup};
 }
 
 }  // namespace
@@ -308,6 +310,10 @@ namespace quern {
 std::span<const Kernels> supported_kernels() {
   static const std::vector<Kernels> sets = [] {
     std::vector<Kernels> supported;
+#if HWY_TARGETS & HWY_AVX3
+    // Processors from before VBMI2 slow down for wide vectors.
+    if (__builtin_cpu_supports("avx512vbmi2")) supported.push_back(N_AVX3::kernel_set("avx512"));
+#endif
 #if HWY_TARGETS & HWY_AVX2
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
       supported.push_back(N_AVX2::kernel_set("avx2"));
@@ -320,6 +326,16 @@ std::span<const Kernels> supported_kernels() {
     return supported;
   }();
   return sets;
+}
+
+const Kernels& chosen_kernels() {
+  const std::span<const Kernels> sets = supported_kernels();
+  const char* const wanted = std::getenv("QUERN_VECTORS");
+  if (wanted == nullptr) return sets.front();
+  const auto found = std::ranges::find(sets, std::string_view(wanted), &Kernels::name);
+  if (found == sets.end())
+    fail("QUERN_VECTORS is '{}', which this processor cannot run; try baseline", wanted);
+  return *found;
 }
 
 }  // namespace quern

@@ -7,6 +7,10 @@
 
 namespace quern {
 
+namespace detail {
+struct MarkupBits;
+}
+
 // Bytes that the word kernel takes to be part of a word.
 enum class WordBytes : uint8_t {
   letters,          // ASCII letters, and everything above ASCII
@@ -57,14 +61,23 @@ struct Kernels {
 
   // As string_view::find, for a needle that is not empty.
   size_t (*find)(std::string_view text, std::string_view needle);
+  // The same, but blind to the bit by which ASCII capitals differ, in any byte.
+  size_t (*find_in_any_case)(std::string_view text, std::string_view needle);
+
+  // Fills one MarkupBits for each 64 bytes, and one for any rest. Bits past the end are set, so
+  // every search stops there.
+  void (*classify_markup)(std::string_view html, detail::MarkupBits* blocks);
 };
 
 // The sets that this processor can run, fastest first.
 std::span<const Kernels> supported_kernels();
 
+// The fastest, unless the environment variable QUERN_VECTORS names another.
+const Kernels& chosen_kernels();
+
 inline const Kernels& kernels() {
-  static const Kernels& fastest = supported_kernels().front();
-  return fastest;
+  static const Kernels& chosen = chosen_kernels();
+  return chosen;
 }
 
 }  // namespace quern

@@ -1,10 +1,65 @@
 #include <quern/pattern.h>
+#include <re2/filtered_re2.h>
 #include <re2/re2.h>
+
+#include <algorithm>
 
 #include "base/fail.h"
 #include "formats/kernels.h"
 
 namespace quern {
+namespace {
+
+// Each costs a pass over the text.
+constexpr size_t kMostClues = 8;
+
+// RE2 gives its clues in lower case by Unicode's rules, where the Kelvin sign is a k and the long s
+// an s. This is the longest part of one that can be found by ASCII's.
+Str ascii_part(Str clue, bool may_hold_lookalikes) {
+  Str longest;
+  for (size_t begin = 0, end = 0; end <= clue.size(); ++end) {
+    if (end < clue.size() && (clue[end] & 0x80) == 0 &&
+        !(may_hold_lookalikes && (clue[end] == 'k' || clue[end] == 's')))
+      continue;
+    if (end - begin > longest.size()) longest = clue.substr(begin, end - begin);
+    begin = end + 1;
+  }
+  return longest;
+}
+
+std::vector<std::string> clues_of(const std::string& pattern) {
+  re2::FilteredRE2 filter(1);
+  int id = 0;
+  filter.Add(pattern, RE2::Quiet, &id);
+  std::vector<std::string> atoms;
+  filter.Compile(&atoms);
+  const auto may_match_with = [&](const std::vector<int>& present) {
+    std::vector<int> patterns;
+    filter.AllPotentials(present, &patterns);
+    return !patterns.empty();
+  };
+  if (may_match_with({}) || atoms.size() > 100 * kMostClues) return {};
+
+  const bool may_hold_lookalikes = RE2::PartialMatch(pattern, R"(\(\?|\\[xpP0-7]|[^ -~])");
+  std::vector<std::pair<Str, int>> shortest_first;
+  for (const std::string& atom : atoms) {
+    shortest_first.emplace_back(ascii_part(atom, may_hold_lookalikes), shortest_first.size());
+  }
+  std::ranges::sort(shortest_first, {}, [](const auto& each) { return each.first.size(); });
+  // A match needs more than the atoms that are passed over, and so one of the others.
+  std::vector<int> passed_over;
+  std::vector<std::string> clues;
+  for (const auto& [clue, atom] : shortest_first) {
+    passed_over.push_back(atom);
+    if (!may_match_with(passed_over)) continue;
+    passed_over.pop_back();
+    if (std::ranges::count(clues, clue) == 0) clues.emplace_back(clue);
+    if (clue.empty() || clues.size() > kMostClues) return {};
+  }
+  return clues;
+}
+
+}  // namespace
 
 Pattern::Pattern(std::string pattern, Syntax syntax)
     : pattern_(std::move(pattern)), syntax_(syntax) {
@@ -15,6 +70,7 @@ Pattern::Pattern(std::string pattern, Syntax syntax)
   if (syntax == Syntax::literal) return;
   regex_ = std::make_unique<RE2>(pattern_, RE2::Quiet);
   if (!regex_->ok()) fail<UsageError>("'{}' is not an RE2 pattern: {}", pattern_, regex_->error());
+  clues_ = clues_of(pattern_);
 }
 
 Pattern::~Pattern() = default;
@@ -28,14 +84,35 @@ void Pattern::for_each_match(Text text, const std::function<void(Str)>& found) c
     }
     return;
   }
-  for (const Text line : lines(text)) {
-    const re2::StringPiece subject(line.data(), line.size());
-    re2::StringPiece match;
-    for (size_t from = 0; from < line.size();) {
-      if (!regex_->Match(subject, from, line.size(), RE2::UNANCHORED, &match, 1)) break;
-      if (!match.empty()) found({match.data(), match.size()});
-      from = match.data() - line.data() + std::max<size_t>(match.size(), 1);
+  if (clues_.empty()) {
+    for (const Text line : lines(text)) match_line(line, found);
+    return;
+  }
+  const auto is_line_end = [](char byte) { return byte == '\n' || byte == '\r'; };
+  std::vector<const char*> next_clues(clues_.size(), text.begin());
+  for (const char* from = text.begin(); from != text.end();) {
+    const Str rest(from, text.end());
+    for (size_t i = 0; i < clues_.size(); ++i) {
+      if (next_clues[i] <= from)
+        next_clues[i] = from + std::min(kernels().find_in_any_case(rest, clues_[i]), rest.size());
     }
+    const char* const clue = std::ranges::min(next_clues);
+    if (clue == text.end()) return;
+    const char* begin = clue;
+    while (begin != from && !is_line_end(begin[-1])) --begin;
+    const char* const end = std::find_if(clue, text.end(), is_line_end);
+    match_line({begin, end}, found);
+    from = end == text.end() ? end : end + 1;
+  }
+}
+
+void Pattern::match_line(Str line, const std::function<void(Str)>& found) const {
+  const re2::StringPiece subject(line.data(), line.size());
+  re2::StringPiece match;
+  for (size_t from = 0; from < line.size();) {
+    if (!regex_->Match(subject, from, line.size(), RE2::UNANCHORED, &match, 1)) break;
+    if (!match.empty()) found({match.data(), match.size()});
+    from = match.data() - line.data() + std::max<size_t>(match.size(), 1);
   }
 }
 

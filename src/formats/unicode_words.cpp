@@ -95,9 +95,9 @@ std::string convert_with_icu(Str written, bool lower) {
   UErrorCode status = U_ZERO_ERROR;
   icu::StringByteSink<std::string> sink(&word);
   if (lower) icu::CaseMap::utf8ToLower("", 0, std::exchange(word, {}), sink, nullptr, status);
-  if (const auto* nfc = icu::Normalizer2::getNFCInstance(status); U_SUCCESS(status) != 0) {
-    nfc->normalizeUTF8(0, std::exchange(word, {}), sink, nullptr, status);
-  }
+  static const icu::Normalizer2* const nfc = icu::Normalizer2::getNFCInstance(status);
+  if (nfc == nullptr) fail("cannot load ICU's tables for NFC");
+  nfc->normalizeUTF8(0, std::exchange(word, {}), sink, nullptr, status);
   if (U_FAILURE(status) != 0) fail("cannot normalise a word: {}", u_errorName(status));
   return word;
 }

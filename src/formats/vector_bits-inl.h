@@ -52,12 +52,17 @@ HWY_INLINE uint64_t bits_equal(const char* block, char byte) {
   return bits;
 }
 
-// Calls `visit(block, offset, valid bits)`. The last block is a padded copy, and may be empty.
+// Calls `visit(block, offset, valid bits)`, which may return false to stop. The last block is a
+// padded copy, and may be empty.
 template <typename Visit>
 HWY_INLINE void for_each_block(std::string_view text, Visit visit) {
   size_t offset = 0;
   for (; offset + kBlock <= text.size(); offset += kBlock) {
-    visit(text.data() + offset, offset, ~uint64_t{0});
+    if constexpr (std::is_void_v<std::invoke_result_t<Visit, const char*, size_t, uint64_t>>) {
+      visit(text.data() + offset, offset, ~uint64_t{0});
+    } else if (!visit(text.data() + offset, offset, ~uint64_t{0})) {
+      return;
+    }
   }
   std::array<char, kBlock> last{};
   const size_t size = text.copy(last.data(), kBlock, offset);

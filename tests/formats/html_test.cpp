@@ -7,7 +7,6 @@
 #include "formats/page_content.h"
 #include "formats/page_encoding.h"
 #include "formats/utf8.h"
-#include "support/kernel_twins.h"
 #include "support/oracle.h"
 
 namespace quern::test {
@@ -35,15 +34,6 @@ Strings hosts_of(Str html, Str url = "") {
 string decoded(Str bytes, Str given = "") {
   string storage;
   return string(decode_page(bytes, given, storage));
-}
-
-TEST(MarkupKernel, EqualsItsPlainTwin) {
-  std::mt19937 random(1);
-  for (size_t size = 0; size < 700; ++size) {
-    string html(size, '\0');
-    for (char& c : html) c = static_cast<char>(random() % (size % 2 == 0 ? 256 : 96));
-    expect_plain_markup_bits(html);
-  }
 }
 
 TEST(PageText, LeavesOutWhatIsHidden) {

@@ -26,7 +26,7 @@ class Kernel : public ::testing::TestWithParam<Kernels> {
     for (int byte = 0; byte < 256; ++byte) every_byte += static_cast<char>(byte);
     std::mt19937 random(1);
     for (const std::string& alphabet :
-         Alphabets{"a ", "\r\n", "ab\n", "Zz@[`{\t\r ", "\",a\n", "1::aaaa\r",
+         Alphabets{"a ", "\r\n", "ab\n", "Zz@[`{\t\r ", "\",a\n", "1::aaaa\r", "<&/>=\fa",
                    "1:2345678901234567890 ", every_byte}) {
       for (size_t size = 0; size < 400; ++size) {
         char* const text = memory + page - size;

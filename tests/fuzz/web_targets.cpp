@@ -8,7 +8,6 @@
 #include "formats/utf8.h"
 #include "fuzz/reading.h"
 #include "fuzz/targets.h"
-#include "support/kernel_twins.h"
 
 namespace quern::test {
 namespace {
@@ -32,7 +31,6 @@ std::string tokens_of(Str html) {
 }  // namespace
 
 void fuzz_html(Str bytes) {
-  expect_plain_markup_bits(bytes.substr(0, 200));
   std::string storage;
   const Str html = decode_page(bytes, "", storage);
   ByteLog text;

@@ -1,10 +1,9 @@
 #include "support/kernel_twins.h"
 
 #include <gtest/gtest.h>
+#include <quern/html.h>
 
 #include <algorithm>
-
-#include "formats/markup_kernel.h"
 
 namespace quern::test {
 namespace {
@@ -79,6 +78,12 @@ void check_find(const Kernels& set, std::string_view text) {
       ASSERT_EQ(set.find(text, needle), text.find(needle));
     }
     ASSERT_EQ(set.find(text, needle + "a"), text.find(needle + "a"));
+    const auto with_case_bit = [](std::string bytes) {
+      for (char& byte : bytes) byte |= 0x20;
+      return bytes;
+    };
+    ASSERT_EQ(set.find_in_any_case(text, "A" + needle),
+              with_case_bit(std::string(text)).find(with_case_bit("A" + needle)));
   }
 }
 
@@ -127,6 +132,21 @@ void check_list_fields(const Kernels& set, std::string_view text) {
   }
 }
 
+void check_classify_markup(const Kernels& set, std::string_view html) {
+  const size_t size = html.size();
+  std::vector<detail::MarkupBits> blocks((size + 63) / 64);
+  set.classify_markup(html, blocks.data());
+  for (size_t i = 0; i < blocks.size() * 64; ++i) {
+    const auto is_one_of = [&](Str stops) { return i >= size || stops.find(html[i]) != Str::npos; };
+    const auto bit = [&](uint64_t bits) { return (bits >> i % 64 & 1) != 0; };
+    using namespace std::string_view_literals;
+    const detail::MarkupBits& bits = blocks[i / 64];
+    ASSERT_EQ(bit(bits.text_stops), is_one_of("<&\r\0"sv));
+    ASSERT_EQ(bit(bits.name_stops), is_one_of(" \t\n\f\r/>=\0ABCDEFGHIJKLMNOPQRSTUVWXYZ"sv));
+    ASSERT_EQ(bit(bits.quotes), is_one_of("\""));
+  }
+}
+
 }  // namespace
 
 void expect_plain_results(const Kernels& set, std::string_view text) {
@@ -136,24 +156,8 @@ void expect_plain_results(const Kernels& set, std::string_view text) {
   check_list_either_byte(set, text);
   check_list_words(set, text);
   check_find(set, text);
+  check_classify_markup(set, text);
   check_list_fields(set, text);
-}
-
-void expect_plain_markup_bits(std::string_view html) {
-  const size_t size = html.size();
-  for (const MarkupKernel classify : supported_markup_kernels()) {
-    std::vector<detail::MarkupBits> blocks((size + 63) / 64);
-    classify(html, blocks.data());
-    for (size_t i = 0; i < blocks.size() * 64; ++i) {
-      const auto is_one_of = [&](Str set) { return i >= size || set.find(html[i]) != Str::npos; };
-      const auto bit = [&](uint64_t bits) { return (bits >> i % 64 & 1) != 0; };
-      using namespace std::string_view_literals;
-      const detail::MarkupBits& bits = blocks[i / 64];
-      ASSERT_EQ(bit(bits.text_stops), is_one_of("<&\r\0"sv));
-      ASSERT_EQ(bit(bits.name_stops), is_one_of(" \t\n\f\r/>=\0ABCDEFGHIJKLMNOPQRSTUVWXYZ"sv));
-      ASSERT_EQ(bit(bits.quotes), is_one_of("\""));
-    }
-  }
 }
 
 }  // namespace quern::test

@@ -8,7 +8,4 @@ namespace quern::test {
 
 void expect_plain_results(const Kernels& set, std::string_view text);
 
-// For each instruction set that this processor has.
-void expect_plain_markup_bits(std::string_view html);
-
 }  // namespace quern::test
