@@ -63,8 +63,7 @@ def measure(
         repeated = our_timings + _in_contention(peer_timings)
         for _ in range(rounds):
             for timing in repeated:
-                with _command(timing.contender, source, Path(scratch)) as (command, _):
-                    timing.rounds.append(stopwatch.seconds_to_run(command, Path(scratch, "timed.out")))
+                timing.rounds.append(_take_turn(timing.contender, source, Path(scratch)))
         reads = [
             stopwatch.seconds_to_run(reader.command(source), Path(scratch, "timed.out"))
             for _ in range(rounds)
@@ -90,6 +89,18 @@ def _command(contender: Contender, source: Path, scratch: Path) -> Iterator[tupl
         folder = Path(parent, "parts")
         destination = [contender.folder_option, str(folder)] if contender.folder_option else []
         yield [*contender.command(source), *destination], folder
+
+
+def _take_turn(contender: Contender, source: Path, scratch: Path) -> float:
+    """Run twice and time the second run.
+
+    A virtual machine hands free memory back to its host, and the first run after another program pays
+    up to a millisecond for each megabyte that it gets anew.
+    """
+    for _ in range(2):
+        with _command(contender, source, scratch) as (command, _folder):
+            seconds = stopwatch.seconds_to_run(command, scratch / "timed.out")
+    return seconds
 
 
 def _check_run(contender: Contender, source: Path, scratch: Path) -> Timing:
