@@ -88,7 +88,6 @@ for folder in $(seq 100); do
   tail -n "+$((folder * 5000))" text | head -n 5000 | split -d -a 4 -l 1 - "many/folder-$folder/document-"
 done
 within "500,000 files" index many
-rm -r many
 
 "$build/tools/make_ad_logs" logs 1000000 200 1
 within "a million impressions" clickrate logs/impressions logs/clicks

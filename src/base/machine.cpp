@@ -1,6 +1,7 @@
 #include "base/machine.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -55,6 +56,14 @@ unsigned usable_cpus(const fs::path& root) {
     cpus = std::min(cpus, (quota_and_period[0] + quota_and_period[1] - 1) / quota_and_period[1]);
   }
   return static_cast<unsigned>(std::max<int64_t>(cpus, 1));
+}
+
+unsigned usable_threads(unsigned wanted, unsigned files_each) {
+  constexpr rlim_t kSharedFiles = 24;
+  rlimit files{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_NOFILE, &files);
+  const rlim_t room = (files.rlim_cur - std::min(files.rlim_cur, kSharedFiles)) / files_each;
+  return static_cast<unsigned>(std::clamp<rlim_t>(room, 1, wanted > 0 ? wanted : usable_cpus()));
 }
 
 uint64_t usable_memory(const fs::path& root) {

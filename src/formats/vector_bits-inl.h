@@ -65,7 +65,15 @@ HWY_INLINE void for_each_block(std::string_view text, Visit visit) {
     }
   }
   std::array<char, kBlock> last{};
-  const size_t size = text.copy(last.data(), kBlock, offset);
+  const size_t size = text.size() - offset;
+#if HWY_TARGET == HWY_AVX3
+  // One store, which the loads that follow need not wait for. A masked load reads nothing more.
+  const auto* const rest = reinterpret_cast<const uint8_t*>(text.data() + offset);
+  hn::StoreU(hn::MaskedLoad(hn::FirstN(Bytes(), size), Bytes(), rest), Bytes(),
+             reinterpret_cast<uint8_t*>(last.data()));
+#else
+  text.copy(last.data(), size, offset);
+#endif
   visit(last.data(), offset, (uint64_t{1} << size) - 1);
 }
 

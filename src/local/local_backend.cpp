@@ -11,6 +11,8 @@
 namespace quern {
 namespace {
 
+constexpr unsigned kFilesOfThread = 2;  // a mapping, and a stream or a spill
+
 class LocalBackend : public Backend {
  public:
   explicit LocalBackend(LocalContext& context)
@@ -82,7 +84,7 @@ RunReport run_locally(const Settings& settings, const Planner& planner, Progress
                .read = [](const InputFile& file) { return read_all(*open_stream(file)); }},
               bad_records);
   Workspace workspace(settings.memory > 0 ? settings.memory : usable_memory() / 2,
-                      settings.threads > 0 ? settings.threads : usable_cpus(), settings.temp_folder,
+                      usable_threads(settings.threads, kFilesOfThread), settings.temp_folder,
                       needs_of(plan->documents));
   workspace.reverses_runs = settings.reverses_runs;
   LocalContext context{*plan, settings, bad_records, progress, workspace};

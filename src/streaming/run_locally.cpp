@@ -13,6 +13,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr unsigned kFilesOfTask = 12;  // both ends of three pipes, input, output and spills
+
 template <typename Make>
 auto or_refuse(Make make) {
   try {
@@ -75,7 +77,7 @@ std::string run_job(JobSpec job, const Settings& settings, Console& console) {
   install_scripts(job, folder, console);
 
   Workspace workspace(settings.memory > 0 ? settings.memory : usable_memory() / 2,
-                      settings.threads > 0 ? settings.threads : usable_cpus(), settings.temp_folder,
+                      usable_threads(settings.threads, kFilesOfTask), settings.temp_folder,
                       needs_of(files));
   const JobContext context{job, splits, folder, result.draft(), workspace, console};
   const JobReport report = run_tasks(context);

@@ -116,6 +116,17 @@ TEST_F(JobApi, AnExceptionInReduceLeavesNoOutput) {
   EXPECT_THAT(names_in("."), ::testing::ElementsAre("in"));
 }
 
+TEST_F(JobApi, AnythingThatIsThrownEndsTheJob) {
+  write_file("text", "a\n");
+  const auto job = [](Job& setup) {
+    setup.text({"text"}).map<Str, Unit>([](Text, auto&) { throw 42; }).write("key");
+  };
+  const Outcome outcome = run_job(job, {"-o", "out"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("not a std::exception"));
+  EXPECT_FALSE(std::filesystem::exists("out"));
+}
+
 TEST_F(JobApi, ASumThatOverflowsFails) {
   expect_failure(
       [](Job& job) {

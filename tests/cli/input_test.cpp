@@ -109,6 +109,32 @@ TEST_F(Input, AMissingFileIsNamed) {
   expect_failure("quern wordcount missing", 1, "cannot read missing: No such file or directory");
 }
 
+TEST_F(Input, AFileThatVanishesIsAnError) {
+  expect_failure(
+      "mkfifo pipe; touch gone; quern sort -j 1 pipe gone & exec 3>pipe; rm gone; exec 3>&-; wait "
+      "$!",
+      1, "cannot open gone");
+}
+
+TEST_F(Input, FewDescriptorsMeanFewerThreads) {
+  output_of("mkdir in; seq 6400 | split -l 100 - in/");
+  EXPECT_THAT(output_of("ulimit -n 64; quern linecount in -j 64 --memory 4G 2>&1"),
+              ::testing::HasSubstr("on 20 threads"));
+  EXPECT_EQ(output_of("ulimit -n 64; quern streaming -j 64 --memory 4G -input in -output out "
+                      "-mapper 'sh -c \"sleep 0.05; cat\"' && cat out/* | wc -l"),
+            "6400\n");
+}
+
+TEST_F(Input, AWindowThatDoesNotFitNamesTheMemoryThatItNeeds) {
+  output_of("echo a | xz -9 >a.xz; echo a | zstd -q --long=27 >a.zst");
+  for (const auto& [file, megabytes] : {std::pair{"a.xz", 177}, std::pair{"a.zst", 383}}) {
+    const std::string job =
+        std::string("quern linecount ") + file + ' ' + file + " --split-size 1 --memory ";
+    expect_failure(job + "64M", 1, "give --memory " + std::to_string(megabytes) + "M");
+    EXPECT_EQ(output_of(job + std::to_string(megabytes) + 'M'), "line\t2\n");
+  }
+}
+
 TEST_F(Input, AFileThatShrinksIsAnError) {
   for (const std::string size : {"1K", "1M"}) {
     write_file("a", "first");

@@ -52,6 +52,7 @@ in_place() {
   local job=("$quern" lineindex --on hadoop -o hdfs:///text/out hdfs:///text)
   "$quern" lineindex text >local.out && fs -put text /text &&
     "${job[@]}" --format sexp --top 3 &&
+    fs -mv /text/out /text/.out.quern-replaced && # as a kill between two renames leaves it
     says 1 'already exists' "${job[@]}" &&
     "${job[@]}" --overwrite --reducers 3 &&
     fs -get /text/out fetched &&
