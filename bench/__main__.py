@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bench import hadoop, machine, table
+from bench import chart, hadoop, machine, table
 from bench.cases import CASES
 from bench.compare import MismatchError
 from bench.measure import Result, measure
@@ -30,6 +30,8 @@ def main() -> None:
     results = [_run(case, options) for case in CASES if not options.only or case.name in options.only]
 
     print(table.summary(results))
+    if options.chart:
+        options.chart.write_text(chart.ratios(results))
     if not options.quern_only:
         print(f"\nEvery peer:\n\n{table.peer_times(results)}\n\n{machine.peer_versions()}.")
     print(f"\n{machine.processor()}. Median wall time; rounds: {options.rounds}. MB is peak resident memory.")
@@ -61,6 +63,7 @@ def _parse_options() -> argparse.Namespace:
     add("--rounds", type=_positive, default=5, metavar="N", help="timed rounds (default: %(default)s)")
     add("--data", type=Path, default="build/bench/data", metavar="DIR", help="inputs (default: %(default)s)")
     add("--quern-build", type=Path, default="build", metavar="DIR", help="quern (default: %(default)s)")
+    add("--chart", type=Path, metavar="FILE.svg", help="also draw the ratios")
     one_side = parser.add_mutually_exclusive_group()
     one_side.add_argument("--quern-only", action="store_true", help="time quern alone, for tuning")
     one_side.add_argument("--peers-only", action="store_true", help="time and compare the peers alone")

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "base/page_pool.h"
+#include "base/parallel.h"
 #include "base/record_limit.h"
 #include "base/units.h"
 #include "base/window_pool.h"
@@ -39,6 +40,7 @@ MemoryBudget::MemoryBudget(size_t total, unsigned wanted_workers, const InputNee
   const size_t pooled = left / 2 - (input.has_windows ? std::min(windows, left / 2) : 0);
   pool_left_ = pooled / 4 * 3;
   limit_spare_pages(pooled / 4);
+  limit_helper_threads(workers_ > 1 ? workers_ : 0);
   limit_records(share_ / 6);
 }
 

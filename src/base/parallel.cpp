@@ -6,6 +6,20 @@
 #include <vector>
 
 namespace quern {
+namespace {
+
+std::atomic<unsigned> most_helpers{0};
+std::atomic<unsigned> helpers{0};
+
+}  // namespace
+
+std::shared_ptr<void> try_lease_helper_thread() {
+  const unsigned before = helpers++;
+  std::shared_ptr<void> lease(&helpers, [](std::atomic<unsigned>* count) { --*count; });
+  return before < most_helpers ? lease : nullptr;
+}
+
+void limit_helper_threads(unsigned count) { most_helpers = count; }
 
 void run_in_parallel(size_t threads, const std::function<void()>& work) {
   std::vector<std::future<void>> others;  // their destructors wait

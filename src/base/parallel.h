@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 
 namespace quern {
 
@@ -11,5 +12,10 @@ void run_in_parallel(size_t threads, const std::function<void()>& work);
 
 // Calls `work(i)` for every i below `count`, on up to `threads` threads.
 void for_each_in_parallel(size_t count, size_t threads, const std::function<void(size_t)>& work);
+
+// Leave to start one more thread beside the workers, for work that they are waiting for, until the
+// lease is destroyed. Null if there are enough already.
+std::shared_ptr<void> try_lease_helper_thread();
+void limit_helper_threads(unsigned count);
 
 }  // namespace quern

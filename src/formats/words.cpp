@@ -15,7 +15,7 @@ namespace quern {
 namespace {
 
 // Small enough for the copy and its offsets to stay in the first-level cache.
-constexpr size_t kBlockSize = 4 * kKiB;
+constexpr size_t kWordBlockSize = 4 * kKiB;
 constexpr size_t kLongestBlock = kGiB;
 
 bool is_ascii(char byte) { return static_cast<uint8_t>(byte) < 0x80; }
@@ -40,8 +40,8 @@ size_t first_break(Str text, WordRule::Kind kind) {
 
 Str take_block(Str& text, WordRule::Kind kind) {
   size_t size = text.size();
-  if (size > kBlockSize)
-    size = kBlockSize + std::min(first_break(text.substr(kBlockSize), kind), size - kBlockSize);
+  if (size > kWordBlockSize)
+    size = kWordBlockSize + std::min(first_break(text.substr(kWordBlockSize), kind), size - kWordBlockSize);
   if (size > kLongestBlock) fail("a word is longer than the limit of 1 GiB");
   const Str block = text.substr(0, size);
   text.remove_prefix(size);

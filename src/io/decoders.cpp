@@ -193,7 +193,7 @@ std::unique_ptr<Decoder> make_zlib_decoder() { return std::make_unique<DeflateDe
 std::unique_ptr<Decoder> make_deflate_decoder() {
   return std::make_unique<DeflateDecoder>(ISAL_DEFLATE);
 }
-std::unique_ptr<Decoder> make_bzip2_decoder() { return std::make_unique<Bzip2Decoder>(); }
+std::unique_ptr<Decoder> make_bzip2_member_decoder() { return std::make_unique<Bzip2Decoder>(); }
 std::unique_ptr<Decoder> make_xz_decoder() { return std::make_unique<XzDecoder>(); }
 std::unique_ptr<Decoder> make_zstd_decoder() { return std::make_unique<ZstdDecoder>(); }
 std::unique_ptr<Decoder> make_brotli_decoder() { return std::make_unique<BrotliDecoder>(); }

@@ -37,6 +37,8 @@ class Decoder {
 std::unique_ptr<Decoder> make_gzip_decoder();
 std::unique_ptr<Decoder> make_zlib_decoder();
 std::unique_ptr<Decoder> make_deflate_decoder();
+std::unique_ptr<Decoder> make_bzip2_member_decoder();
+// Reads all members as one, on several threads. Empty input tells it of the end.
 std::unique_ptr<Decoder> make_bzip2_decoder();
 std::unique_ptr<Decoder> make_xz_decoder();
 std::unique_ptr<Decoder> make_zstd_decoder();

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/parallel.h"
 
 namespace quern {
 namespace {
@@ -18,9 +19,31 @@ using Identity = std::pair<dev_t, ino_t>;
 
 Identity identity_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
 
+struct Entry {
+  std::string name;
+  struct stat status{};
+  int error = 0;
+};
+
+// Enough to be worth several threads.
+constexpr size_t kEntriesAtOnce = 1000;
+
+std::vector<Entry> next_entries(DIR* entries, const std::string& folder) {
+  std::vector<Entry> batch;
+  while (batch.size() < kEntriesAtOnce) {
+    errno = 0;
+    const dirent* const entry = readdir(entries);
+    if (entry == nullptr && errno != 0) fail_errno("cannot list {}", folder);
+    if (entry == nullptr) break;
+    if (!is_hidden(entry->d_name)) batch.push_back({entry->d_name});
+  }
+  return batch;
+}
+
 class FolderWalk {
  public:
-  FolderWalk(const FolderFilter& filter, FileList& files) : filter_(filter), files_(files) {
+  FolderWalk(const FolderFilter& filter, FileList& files, size_t threads)
+      : threads_(threads), filter_(filter), files_(files) {
     if (struct stat status{}; stat(filter.output.c_str(), &status) == 0) {
       not_to_enter_.push_back(identity_of(status));
     }
@@ -43,22 +66,27 @@ class FolderWalk {
                     std::vector<std::pair<std::string, Identity>>& subfolders) {
     const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(folder.c_str()), closedir);
     if (!entries) fail_errno("cannot list {}", folder);
-    for (const dirent* entry = nullptr; errno = 0, (entry = readdir(entries.get())) != nullptr;) {
-      const std::string name = entry->d_name;
-      if (is_hidden(name)) continue;
-      struct stat status{};
-      if (fstatat(dirfd(entries.get()), name.c_str(), &status, 0) != 0) {
-        if (filter_.includes(name)) fail_errno("cannot read {}{}", folder, name);
-      } else if (S_ISDIR(status.st_mode)) {
-        subfolders.emplace_back(folder + name + '/', identity_of(status));
-      } else if (S_ISREG(status.st_mode) && filter_.includes(name) &&
-                 std::ranges::count(not_to_enter_, identity_of(status)) == 0) {
-        files_.add(folder + name, status.st_size);
+    for (std::vector<Entry> batch; !(batch = next_entries(entries.get(), folder)).empty();) {
+      for_each_in_parallel(
+          batch.size(), batch.size() < kEntriesAtOnce ? 1 : threads_, [&](size_t i) {
+            if (fstatat(dirfd(entries.get()), batch[i].name.c_str(), &batch[i].status, 0) != 0)
+              batch[i].error = errno;
+          });
+      for (const auto& [name, status, error] : batch) {
+        if (error != 0) {
+          errno = error;
+          if (filter_.includes(name)) fail_errno("cannot read {}{}", folder, name);
+        } else if (S_ISDIR(status.st_mode)) {
+          subfolders.emplace_back(folder + name + '/', identity_of(status));
+        } else if (S_ISREG(status.st_mode) && filter_.includes(name) &&
+                   std::ranges::count(not_to_enter_, identity_of(status)) == 0) {
+          files_.add(folder + name, status.st_size);
+        }
       }
     }
-    if (errno != 0) fail_errno("cannot list {}", folder);
   }
 
+  size_t threads_;
   const FolderFilter& filter_;
   FileList& files_;
   std::vector<Identity> not_to_enter_;  // the output, and ancestors that a link may lead back to
@@ -97,12 +125,13 @@ std::string with_final_slash(const std::string& folder) {
   return folder.ends_with('/') ? folder : folder + '/';
 }
 
-void expand_local_path(const std::string& path, const FolderFilter& filter, FileList& files) {
+void expand_local_path(const std::string& path, const FolderFilter& filter, FileList& files,
+                       size_t threads) {
   refuse_remote(path);
   struct stat status{};
   if (path != "-" && stat(path.c_str(), &status) != 0) fail_errno("cannot read {}", path);
   if (S_ISDIR(status.st_mode)) {
-    FolderWalk(filter, files).visit(with_final_slash(path), identity_of(status));
+    FolderWalk(filter, files, threads).visit(with_final_slash(path), identity_of(status));
   } else {
     files.add(path, status.st_size, !S_ISREG(status.st_mode));
   }

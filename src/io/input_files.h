@@ -28,7 +28,8 @@ std::string with_final_slash(const std::string& folder);
 
 // Adds the file at a path, or those below it, in any order.
 using PathExpander = std::function<void(const std::string& path, FileList& files)>;
-void expand_local_path(const std::string& path, const FolderFilter& filter, FileList& files);
+void expand_local_path(const std::string& path, const FolderFilter& filter, FileList& files,
+                       size_t threads = 1);
 
 // Expands paths into files, in the order given and each folder in byte order of its paths.
 FileList list_input_files(const std::vector<std::string>& paths, const PathExpander& expand);

@@ -22,7 +22,7 @@ bool has_our_id(const fs::path& path) {
          header.ends_with(kApplicationId);
 }
 
-bool check_destination(const fs::path& destination, bool overwrite) {
+bool check_database(const fs::path& destination, bool overwrite) {
   const std::string name = destination;
   // SQLite would apply what they hold to the new file.
   for (const std::string& log : {name + "-wal", name + "-journal"}) {
@@ -51,7 +51,7 @@ std::string file_name(const std::string& destination) {
 
 ResultDatabase::ResultDatabase(const std::string& destination, bool overwrite)
     : file_(file_name(destination),
-            [overwrite](const fs::path& path) { return check_destination(path, overwrite); }) {
+            [overwrite](const fs::path& path) { return check_database(path, overwrite); }) {
   const SignalsDeferred deferred;
   File::create(file_.path());
   uint32_t id = 0;

@@ -24,7 +24,7 @@ bool is_result_name(std::string_view name) {
          name.find_first_not_of("0123456789", kPartPrefix.size()) == std::string::npos;
 }
 
-bool check_destination(const fs::path& destination, bool overwrite) {
+bool check_folder(const fs::path& destination, bool overwrite) {
   if (!fs::exists(fs::symlink_status(destination))) return false;
   check_replaceable(destination, overwrite, fs::is_directory(destination), [&] {
     std::vector<std::string> names;
@@ -55,7 +55,7 @@ void check_replaceable(const std::string& output, bool overwrite, bool is_folder
 
 ResultFolder::ResultFolder(const std::string& destination, bool overwrite)
     : draft_(destination,
-             [overwrite](const fs::path& path) { return check_destination(path, overwrite); }) {
+             [overwrite](const fs::path& path) { return check_folder(path, overwrite); }) {
   const SignalsDeferred deferred;
   if (mkdir(draft().c_str(), ACCESSPERMS) != 0) fail_errno("cannot create {}", destination);
 }

@@ -74,8 +74,9 @@ InputNeeds needs_of(const FileList& documents) {
 }  // namespace
 
 RunReport run_locally(const Settings& settings, const Planner& planner, Progress& progress) {
+  const unsigned threads = usable_threads(settings.threads, kFilesOfThread);
   const auto expand = [&](const std::string& path, FileList& files) {
-    expand_local_path(path, settings.filter, files);
+    expand_local_path(path, settings.filter, files, threads);
   };
   BadRecords bad_records(settings.skip_bad_records);
   if (!settings.lists_bad_records) bad_records.list_with([](Str /*line*/) {});
@@ -83,9 +84,8 @@ RunReport run_locally(const Settings& settings, const Planner& planner, Progress
       planner({.list = [&](const auto& paths) { return list_input_files(paths, expand); },
                .read = [](const InputFile& file) { return read_all(*open_stream(file)); }},
               bad_records);
-  Workspace workspace(settings.memory > 0 ? settings.memory : usable_memory() / 2,
-                      usable_threads(settings.threads, kFilesOfThread), settings.temp_folder,
-                      needs_of(plan->documents));
+  Workspace workspace(settings.memory > 0 ? settings.memory : usable_memory() / 2, threads,
+                      settings.temp_folder, needs_of(plan->documents));
   workspace.reverses_runs = settings.reverses_runs;
   LocalContext context{*plan, settings, bad_records, progress, workspace};
   LocalBackend backend(context);

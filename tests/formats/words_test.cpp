@@ -10,32 +10,32 @@ namespace {
 
 using ::testing::ElementsAre;
 
-std::vector<std::string> words_of(Str text, const WordRule& rule = {}) {
+std::vector<std::string> all_words(Str text, const WordRule& rule = {}) {
   std::vector<std::string> all;
   for (const Str word : words(text, rule)) all.emplace_back(word);
   return all;
 }
 
 TEST(Words, AreRunsOfLettersInLowerCase) {
-  EXPECT_THAT(words_of("Nature's 2nd Schön—x"), ElementsAre("nature", "s", "nd", "schön", "x"));
+  EXPECT_THAT(all_words("Nature's 2nd Schön—x"), ElementsAre("nature", "s", "nd", "schön", "x"));
 }
 
 TEST(Words, AreTheSameHoweverTheyWereTyped) {
-  EXPECT_THAT(words_of("SCHO\u0308N schö\u00ADn ΟΔΟΣ \u00AD"),
+  EXPECT_THAT(all_words("SCHO\u0308N schö\u00ADn ΟΔΟΣ \u00AD"),
               ElementsAre("schön", "schön", "οδος"));
 }
 
 TEST(Words, AreMeasuredInCharacters) {
-  EXPECT_THAT(words_of("äö äöü o\u0308o\u0308 abc", {.min_length = 3}), ElementsAre("äöü", "abc"));
+  EXPECT_THAT(all_words("äö äöü o\u0308o\u0308 abc", {.min_length = 3}), ElementsAre("äöü", "abc"));
 }
 
 TEST(Words, SplitAtWhiteSpaceAreAsWritten) {
-  EXPECT_THAT(words_of("A.\vb\u00A0c\fO\u0308", {WordRule::Kind::whitespace}),
+  EXPECT_THAT(all_words("A.\vb\u00A0c\fO\u0308", {WordRule::Kind::whitespace}),
               ElementsAre("A.", "b\u00A0c", "O\u0308"));
 }
 
 TEST(Words, EndAtBytesThatAreNotText) {
-  EXPECT_THAT(words_of("ab\xFF"
+  EXPECT_THAT(all_words("ab\xFF"
                        "cd\xC3"),
               ElementsAre("ab", "cd"));
 }
@@ -53,7 +53,7 @@ TEST(Words, AgreeWithTheOracleUnderEveryRule) {
       random_text(7, 100'000) + std::string(20'000, 'x') + "É" + std::string(20'000, ' ') + "end";
   for (const auto kind : {WordRule::Kind::letters, WordRule::Kind::whitespace}) {
     for (const WordRule rule : {WordRule{kind}, WordRule{kind, true}, WordRule{kind, false, 4}}) {
-      EXPECT_EQ(words_of(text, rule), naive_words(text, rule));
+      EXPECT_EQ(all_words(text, rule), naive_words(text, rule));
     }
   }
 }
@@ -65,8 +65,8 @@ TEST(Words, AgreeWithTheOracleOnEveryCharacter) {
     icu::UnicodeString(u'A').append(c).append(u' ').append(c).append(c).append(u' ').toUTF8String(
         text);
   }
-  EXPECT_TRUE(words_of(text) == naive_words(text));
-  EXPECT_TRUE(words_of(text, {.keep_case = true}) == naive_words(text, {.keep_case = true}));
+  EXPECT_TRUE(all_words(text) == naive_words(text));
+  EXPECT_TRUE(all_words(text, {.keep_case = true}) == naive_words(text, {.keep_case = true}));
 }
 
 TEST(LastWords, ReachBackAsFarAsNeeded) {

@@ -16,6 +16,7 @@ void fuzz_html(Str bytes);
 void fuzz_url(Str bytes);
 void fuzz_warc(Str bytes);
 void fuzz_streaming(Str bytes);
+void fuzz_bzip2(Str bytes);
 
 struct FuzzTarget {
   Str name;
@@ -28,6 +29,7 @@ inline constexpr std::array kFuzzTargets{FuzzTarget{"text", fuzz_text},
                                          FuzzTarget{"html", fuzz_html},
                                          FuzzTarget{"url", fuzz_url},
                                          FuzzTarget{"warc", fuzz_warc},
-                                         FuzzTarget{"streaming", fuzz_streaming}};
+                                         FuzzTarget{"streaming", fuzz_streaming},
+                                         FuzzTarget{"bzip2", fuzz_bzip2}};
 
 }  // namespace quern::test
