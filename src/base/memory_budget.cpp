@@ -39,7 +39,8 @@ MemoryBudget::MemoryBudget(size_t total, unsigned wanted_workers, const InputNee
   share_ = left / 2 / workers_;
   const size_t pooled = left / 2 - (input.has_windows ? std::min(windows, left / 2) : 0);
   pool_left_ = pooled / 4 * 3;
-  limit_spare_pages(pooled / 4);
+  // Mapped input is not among these pages.
+  limit_spare_pages(pooled / 4, left / 8 * 7);
   limit_helper_threads(workers_ > 1 ? workers_ : 0);
   limit_records(share_ / 6);
 }

@@ -57,11 +57,13 @@ class PagePool {
   }
 
   char* take_fresh(size_t size) {
+    make_room(size);
     // A small job would spend longer clearing a huge page than on its work.
     const size_t mapped = mapped_bytes_ += size;
-    if (mapped <= kHugePage || limit_ < kHugePage) return map_pages(size);
+    if (mapped <= kHugePage || most_spare_ < kHugePage) return map_pages(size);
     const size_t whole = round_up(size, kHugePage);
     char* const memory = map_huge_pages(whole);
+    mapped_bytes_ += whole - size;
     give_back({memory + size, whole - size});
     return memory;
   }
@@ -69,9 +71,9 @@ class PagePool {
   void give_back(std::span<char> pages) {
     if (pages.empty()) return;
     std::unique_lock lock(mutex_);
-    if (spare_bytes_ + pages.size() > limit_) {
+    if (spare_bytes_ + pages.size() > most_spare_ && mapped_bytes_ > most_mapped_) {
       lock.unlock();
-      munmap(pages.data(), pages.size());
+      unmap(pages);
       return;
     }
     spare_bytes_ += pages.size();
@@ -80,10 +82,29 @@ class PagePool {
     if (range != spare_.begin()) join_with_next(--range);
   }
 
-  void limit(size_t bytes) { limit_ = bytes; }
+  void note_unmapped(size_t size) { mapped_bytes_ -= size; }
+
+  void limit(size_t spare, size_t mapped) {
+    most_spare_ = spare;
+    most_mapped_ = mapped;
+  }
 
  private:
   using Ranges = std::map<char*, size_t>;
+
+  void unmap(std::span<char> pages) {
+    munmap(pages.data(), pages.size());
+    note_unmapped(pages.size());
+  }
+
+  // The spare ranges are all too small to be of use.
+  void make_room(size_t size) {
+    const std::lock_guard lock(mutex_);
+    while (spare_bytes_ > most_spare_ && mapped_bytes_ + size > most_mapped_) {
+      const size_t found = spare_.begin()->second;
+      unmap({take_front(spare_.begin(), found), found});
+    }
+  }
 
   char* take_front(Ranges::iterator range, size_t size) {
     const auto [begin, found] = *range;
@@ -104,7 +125,8 @@ class PagePool {
   Ranges spare_;
   size_t spare_bytes_ = 0;
   std::atomic<size_t> mapped_bytes_{0};
-  std::atomic<size_t> limit_{0};
+  std::atomic<size_t> most_spare_{0};
+  std::atomic<size_t> most_mapped_{0};
 };
 
 PagePool& pool() {
@@ -130,6 +152,7 @@ char* grow_pages(std::span<char> pages, size_t size, size_t used) {
     // joined from several mappings.
     if (pages.size() >= kHugePage && mremap(pages.data(), pages.size(), pages.size(),
                                             MREMAP_MAYMOVE | MREMAP_FIXED, larger) != MAP_FAILED) {
+      pool().note_unmapped(pages.size());
       return larger;
     }
   }
@@ -140,6 +163,6 @@ char* grow_pages(std::span<char> pages, size_t size, size_t used) {
 
 void return_pages(std::span<char> pages) { pool().give_back(pages); }
 
-void limit_spare_pages(size_t bytes) { pool().limit(bytes); }
+void limit_spare_pages(size_t bytes, size_t all_pages) { pool().limit(bytes, all_pages); }
 
 }  // namespace quern

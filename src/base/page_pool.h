@@ -19,7 +19,8 @@ void return_pages(std::span<char> pages);
 // Makes `pages` longer, keeping the first `used` bytes, and returns where they are now.
 char* grow_pages(std::span<char> pages, size_t size, size_t used);
 
-// How much freed memory the process may keep.
-void limit_spare_pages(size_t bytes);
+// The process may keep `bytes` of freed memory, and more while that and what is in use stay within
+// `all_pages`.
+void limit_spare_pages(size_t bytes, size_t all_pages = 0);
 
 }  // namespace quern

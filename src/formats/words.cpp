@@ -41,7 +41,8 @@ size_t first_break(Str text, WordRule::Kind kind) {
 Str take_block(Str& text, WordRule::Kind kind) {
   size_t size = text.size();
   if (size > kWordBlockSize)
-    size = kWordBlockSize + std::min(first_break(text.substr(kWordBlockSize), kind), size - kWordBlockSize);
+    size = kWordBlockSize +
+           std::min(first_break(text.substr(kWordBlockSize), kind), size - kWordBlockSize);
   if (size > kLongestBlock) fail("a word is longer than the limit of 1 GiB");
   const Str block = text.substr(0, size);
   text.remove_prefix(size);

@@ -36,7 +36,7 @@ TEST(Words, SplitAtWhiteSpaceAreAsWritten) {
 
 TEST(Words, EndAtBytesThatAreNotText) {
   EXPECT_THAT(all_words("ab\xFF"
-                       "cd\xC3"),
+                        "cd\xC3"),
               ElementsAre("ab", "cd"));
 }
 

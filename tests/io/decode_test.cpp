@@ -12,7 +12,8 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-std::string decoded_file(const std::string& path, size_t step = 1000, const Decoding& decoding = {}) {
+std::string decoded_file(const std::string& path, size_t step = 1000,
+                         const Decoding& decoding = {}) {
   const InputFile input{.path = path};
   const auto stream = decode(open_stream(input), input, decoding);
   std::string text;
@@ -79,7 +80,8 @@ TEST(Bzip2, BlocksAreDecodedSideBySide) {
     for (const size_t place : {packed.size() / 4, packed.size() - 2}) {
       write_file("text.bz2",
                  std::string(packed).replace(place, 1, 1, static_cast<char>(~packed[place])));
-      EXPECT_THAT([] { decoded_file("text.bz2", 70'000); }, ThrowsMessage<Error>(HasSubstr("damaged")));
+      EXPECT_THAT([] { decoded_file("text.bz2", 70'000); },
+                  ThrowsMessage<Error>(HasSubstr("damaged")));
     }
   }
 }
