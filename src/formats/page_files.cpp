@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kSniffedSize = 512;
 
 // The file's own name, without a compression suffix.
-Str plain_name(const std::string& path) {
+Str unpacked_name(const std::string& path) {
   const Str name = Str(path).substr(path.rfind('/') + 1);
   return is_compressed(path) ? name.substr(0, name.rfind('.')) : name;
 }
@@ -28,11 +28,11 @@ bool has_suffix(Str name, std::initializer_list<Str> suffixes) {
 }  // namespace
 
 bool is_web_archive(const std::string& path) {
-  return has_suffix(plain_name(path), {".warc", ".wet"});
+  return has_suffix(unpacked_name(path), {".warc", ".wet"});
 }
 
 bool is_page_asset(const std::string& path) {
-  Str name = plain_name(path);
+  Str name = unpacked_name(path);
   name = name.substr(0, name.find('?'));
   return ascii::equals(name, "robots.txt") ||
          has_suffix(name, {".js", ".mjs", ".js.map", ".css", ".css.map", ".json", ".webmanifest",
@@ -59,7 +59,7 @@ std::string host_of_file(const InputFile& file) {
     std::string host = host_of_name(ascii::take_until(folders, '/'));
     if (has_top_level_domain(host) && parse_host(host)) return host;
   }
-  Str name = plain_name(file.path);
+  Str name = unpacked_name(file.path);
   if (has_suffix(name, {".html", ".htm"}) && name.rfind('.') > 0)
     name = name.substr(0, name.rfind('.'));
   return host_of_name(name);

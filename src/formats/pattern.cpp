@@ -18,9 +18,9 @@ constexpr size_t kMostClues = 8;
 Str ascii_part(Str clue, bool may_hold_lookalikes) {
   Str longest;
   for (size_t begin = 0, end = 0; end <= clue.size(); ++end) {
-    if (end < clue.size() && (clue[end] & 0x80) == 0 &&
-        !(may_hold_lookalikes && (clue[end] == 'k' || clue[end] == 's')))
-      continue;
+    const bool is_doubtful = end == clue.size() || (clue[end] & 0x80) != 0 ||
+                             (may_hold_lookalikes && (clue[end] == 'k' || clue[end] == 's'));
+    if (!is_doubtful) continue;
     if (end - begin > longest.size()) longest = clue.substr(begin, end - begin);
     begin = end + 1;
   }
@@ -42,6 +42,7 @@ std::vector<std::string> clues_of(const std::string& pattern) {
 
   const bool may_hold_lookalikes = RE2::PartialMatch(pattern, R"(\(\?|\\[xpP0-7]|[^ -~])");
   std::vector<std::pair<Str, int>> shortest_first;
+  shortest_first.reserve(atoms.size());
   for (const std::string& atom : atoms) {
     shortest_first.emplace_back(ascii_part(atom, may_hold_lookalikes), shortest_first.size());
   }
