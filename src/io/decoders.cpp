@@ -26,7 +26,7 @@ auto step_like_zlib(State& state, std::span<char>& in, std::span<char>& out, Cal
   state.next_out = reinterpret_cast<decltype(state.next_out)>(out.data());
   state.avail_out = static_cast<uint32_t>(std::min(out.size(), kGiB));
   const auto status = call();
-  in = in.last(state.avail_in);
+  in = in.last(std::min<size_t>(state.avail_in, in.size()));  // ISA-L garbles it on an error
   out = out.subspan(reinterpret_cast<char*>(state.next_out) - out.data());
   return status;
 }
