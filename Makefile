@@ -44,7 +44,7 @@ test-sanitized: ## run the tests under ASan and UBSan, and the engine's under TS
 	scripts/configure-sanitized $(BUILD)/thread thread
 	cmake --build $(BUILD)/thread -j $(JOBS)
 	ctest --test-dir $(BUILD)/thread -j $(JOBS) --output-on-failure --no-tests=error \
-	  -R '^(Budget|Dataflow|ClickRate|Check|LongLines|Output)|Oracle'
+	  -R '^(Budget|Dataflow|ClickRate|Check|LongLines|Output|Bzip2)|Oracle'
 
 fuzz: ## fuzz each parser for ten minutes
 	@scripts/install-packages build test clang

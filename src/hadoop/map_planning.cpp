@@ -53,8 +53,7 @@ std::vector<MapTask> text_tasks(Channel& shim, JobRunner& runner, const Plan& pl
 
   std::vector<MapTask> tasks;
   uint64_t number = 0;
-  for (const Split& split :
-       make_splits(plan.documents, source, {task_size, task_size + 1}, probe)) {
+  for (const Split& split : make_splits(plan.documents, source, {task_size}, probe)) {
     const RemoteBytes& stored = manifest.documents[split.document];
     // By now, a pipe's size is known.
     const uint64_t weight =

@@ -18,8 +18,6 @@ namespace {
 // A split stays in the cache from its check to its map, and a thread is worth starting for one.
 constexpr uint64_t kLargestSplit = 2 * kMiB;
 constexpr uint64_t kSmallestSplit = 64 * kKiB;
-// Below this, reading a file costs less than mapping it.
-constexpr uint64_t kSmallestMappedFile = 256 * kKiB;
 constexpr uint64_t kLongStreamPiece = 16 * kMiB;
 constexpr uint64_t kMostPieces = uint64_t{1} << 40;  // of one stream
 
@@ -122,7 +120,9 @@ class Worker {
     for (size_t i = claim.begin; i < claim.end; ++i) {
       if (scan_.splits[i].is_last) continue;
       if (!go_to({i})) return false;
-      summaries[i - claim.begin] = chunk_of(scan_.splits[i]).summarize(*carry_);
+      Chunk chunk = chunk_of(scan_.splits[i]);
+      summaries[i - claim.begin] = chunk.summarize(*carry_);
+      if (carried.size() == 1) summarized_.emplace(std::move(chunk));
     }
     std::string state = carry_->start;
     if (scan_.splits[claim.begin].begin > 0) {
@@ -182,7 +182,9 @@ class Worker {
   }
 
   void read_range(size_t split, std::string carried) {
-    chunk_of(scan_.splits[split]).map(enter({split}, {split + 1}), carry_, std::move(carried));
+    if (!summarized_) summarized_.emplace(chunk_of(scan_.splits[split]));
+    summarized_->map(enter({split}, {split + 1}), carry_, std::move(carried));
+    summarized_.reset();
     mapping_->check_intact();
   }
 
@@ -263,6 +265,7 @@ class Worker {
   Buffer buffer_;
   bool shares_stream_ = false;
   std::unique_ptr<MappedFile> mapping_;
+  std::optional<Chunk> summarized_;  // the next to map, so that it is not checked twice
   uint32_t mapped_document_ = 0;
   size_t counted_bytes_ = 0;
   uint64_t counted_lines_ = 0;
@@ -287,9 +290,8 @@ uint64_t scan_text(LocalContext& context, const Feed& feed, Shuffle& target, uin
   }
 
   const Decoding decoding = decoding_of(source.content, context.settings.encoding);
-  const std::vector<Split> splits = make_splits(
-      documents, source, {split_size, std::min(split_size, kSmallestMappedFile), split_size},
-      [&](uint32_t document) {
+  const std::vector<Split> splits =
+      make_splits(documents, source, {split_size, split_size}, [&](uint32_t document) {
         const InputFile input = documents[document];
         return start_of_plain_text(*open_stream(input), input, decoding);
       });

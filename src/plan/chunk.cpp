@@ -17,9 +17,10 @@ bool Chunk::may_be_cut(Str line) const {
          (line.size() > kLongLine || (edges_.starts_inside_line && line.begin() == bytes_.begin()));
 }
 
-void Chunk::for_each_stretch(const std::function<void(const Stretch&)>& visit) const {
+void Chunk::for_each_stretch(const std::function<void(const Stretch&)>& visit) {
   Str rest = bytes_;
-  if (origin_.source.content == Content::text && !is_valid_utf8(rest)) {
+  is_valid_ = is_valid_ || origin_.source.content != Content::text || is_valid_utf8(rest);
+  if (!is_valid_) {
     const char* long_line_end = rest.begin();  // before its LF or CR
     for (size_t bad = 0; (bad = find_invalid_utf8(rest)) != Str::npos;) {
       size_t begin = rest.find_last_of("\n\r", bad) + 1;

@@ -78,7 +78,7 @@ class Chunk final : detail::TextOrigin {
 
   // Visits the stretches between bad records. One is a line, but in a line that may come in pieces,
   // it reaches only from break to break.
-  void for_each_stretch(const std::function<void(const Stretch&)>& visit) const;
+  void for_each_stretch(const std::function<void(const Stretch&)>& visit);
   bool may_be_cut(Str line) const;
   void reject_encoding(const char* bad_byte);
   void summarize_stretch(const detail::Carry& carry, const Stretch& stretch, Summary& summary);
@@ -87,6 +87,7 @@ class Chunk final : detail::TextOrigin {
   Edges edges_;
   Origin origin_;
   std::function<uint64_t()> lines_before_;
+  bool is_valid_ = false;  // known to be
   bool summarizing_ = false;
   size_t counted_ = 0;  // `line_` is the number of the line at this offset, or 0 if not known yet
   uint64_t line_ = 0;

@@ -17,8 +17,7 @@ std::vector<Split> make_splits(const FileList& documents, const detail::TextSour
   uint64_t packed = 0;
   for (uint32_t document = source.first_document; document < source.end_document; ++document) {
     const uint64_t stored = documents.size_of(document);
-    const bool may_cut =
-        !source.pages && !documents.is_pipe(document) && stored >= sizes.smallest_cut;
+    const bool may_cut = !source.pages && !documents.is_pipe(document) && stored > sizes.range;
     const auto start = may_cut ? probe(document) : std::nullopt;
     if (!start || *start >= stored) {
       const uint64_t weight = weight_of_document(documents, document);

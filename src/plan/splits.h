@@ -25,9 +25,8 @@ struct Split {
 using PlainTextProbe = std::function<std::optional<size_t>(uint32_t document)>;
 
 struct SplitSizes {
-  uint64_t range;
-  uint64_t smallest_cut;  // smaller files are not probed
-  uint64_t pack = 0;      // whole files share a split up to this weight
+  uint64_t range;     // a file that is no larger is read whole, which costs less than mapping it
+  uint64_t pack = 0;  // whole files share a split up to this weight
 };
 
 // In input order.
