@@ -40,7 +40,7 @@ def _python(script: str) -> str:
 def _quern(mapper: str, reducer: str, reducers: int = 1) -> Program:
     job = ["-mapper", mapper, "-reducer", reducer, "-numReduceTasks", str(reducers), "-input"]
     return Program(
-        "quern" if reducers == 1 else f"{reducers} reducers",
+        "1 reducer" if reducers == 1 else f"{reducers} reducers",
         "quern",
         ["streaming", "-q", *job],
         _with_values_sorted if reducers == 1 else sorted,
