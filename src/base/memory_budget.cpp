@@ -38,19 +38,32 @@ MemoryBudget::MemoryBudget(size_t total, unsigned wanted_workers, const InputNee
       wanted_workers, std::max(left / 2 / kSmallestUsefulShare, kWorkersAlwaysAllowed)));
   share_ = left / 2 / workers_;
   const size_t pooled = left / 2 - (input.has_windows ? std::min(windows, left / 2) : 0);
-  pool_left_ = pooled / 4 * 3;
-  // Mapped input is not among these pages.
-  limit_spare_pages(pooled / 4, left / 8 * 7);
+  pool_left_ = static_cast<ptrdiff_t>(pooled / 4 * 3);
+  spare_pages_ = pooled / 4;
+  all_pages_ = static_cast<ptrdiff_t>(left / 8 * 7);  // mapped input is not among them
+  count_index(0);
   limit_helper_threads(workers_ > 1 ? workers_ : 0);
   limit_records(share_ / 6);
 }
 
 MemoryBudget::Lease MemoryBudget::try_lease(size_t bytes) {
-  size_t left = pool_left_.load();
+  const auto wanted = static_cast<ptrdiff_t>(bytes);
+  ptrdiff_t left = pool_left_.load();
   do {
-    if (left < bytes) return nullptr;
-  } while (!pool_left_.compare_exchange_weak(left, left - bytes));
-  return {this, [bytes](MemoryBudget* budget) { budget->pool_left_ += bytes; }};
+    if (left < wanted) return nullptr;
+  } while (!pool_left_.compare_exchange_weak(left, left - wanted));
+  return {this, [wanted](MemoryBudget* budget) { budget->pool_left_ += wanted; }};
+}
+
+MemoryBudget::Lease MemoryBudget::lease_for_index(size_t bytes) {
+  const auto wanted = static_cast<ptrdiff_t>(bytes);
+  count_index(wanted);
+  return {this, [wanted](MemoryBudget* budget) { budget->count_index(-wanted); }};
+}
+
+void MemoryBudget::count_index(ptrdiff_t bytes) {
+  pool_left_ -= bytes;
+  limit_spare_pages(spare_pages_, std::max<ptrdiff_t>(all_pages_ -= bytes, 0));
 }
 
 }  // namespace quern

@@ -32,10 +32,18 @@ class MemoryBudget {
   // Null if the pool has no room: the run is then spilled.
   Lease try_lease(size_t bytes);
 
+  // For the index of a spilled run, which has to stay in memory. It may overdraw the pool.
+  Lease lease_for_index(size_t bytes);
+  bool is_overdrawn() const { return pool_left_ < 0; }
+
  private:
+  void count_index(ptrdiff_t bytes);
+
   unsigned workers_;
   size_t share_;
-  std::atomic<size_t> pool_left_;
+  size_t spare_pages_;
+  std::atomic<ptrdiff_t> all_pages_;
+  std::atomic<ptrdiff_t> pool_left_;
 };
 
 }  // namespace quern

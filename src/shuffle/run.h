@@ -74,8 +74,8 @@ inline std::string number_label(uint64_t number) {
 struct Run {
   Position position;
   std::vector<Block> blocks;
-  Buffer memory;  // empty once spilled
-  MemoryBudget::Lease lease;
+  Buffer memory;              // empty once spilled
+  MemoryBudget::Lease lease;  // for the memory, or else for the blocks
 };
 
 // The labels from `begin` up to, but not including, `end`. An empty `end` means no limit.

@@ -32,17 +32,33 @@ size_t largest_block(std::span<const Run> runs) {
 void Shuffle::add(Run run) {
   if (run.blocks.empty()) return;
   run.lease = workspace_.budget.try_lease(run.memory.size());
-  if (!run.lease) {
-    spill(run.blocks, run.memory.data());
-    run.memory = {};
-  }
+  if (!run.lease) spill(run);
   const std::lock_guard lock(mutex_);
   runs_.push_back(std::move(run));
+  // As the indexes of spilled runs grow, those in memory make way.
+  for (; next_to_spill_ < runs_.size() && workspace_.budget.is_overdrawn(); ++next_to_spill_) {
+    if (runs_[next_to_spill_].memory.data() != nullptr) spill(runs_[next_to_spill_]);
+  }
+}
+
+void Shuffle::spill(Run& run) {
+  spill(run.blocks, run.memory.data());
+  run.memory = {};
+  lease_index(run);
+}
+
+void Shuffle::lease_index(Run& run) {
+  run.blocks.shrink_to_fit();
+  size_t bytes = 0;
+  // Making partitions takes a pointer to each block.
+  for (const Block& block : run.blocks)
+    bytes += sizeof(Block) + sizeof(void*) + block.label.capacity();
+  run.lease = workspace_.budget.lease_for_index(bytes);
 }
 
 void Shuffle::spill(std::span<Block> blocks, const char* memory) {
   {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(spill_mutex_);
     if (!spill_) spill_.emplace(workspace_.temp_folder);
   }
   spill_->write(blocks, memory);
@@ -68,7 +84,9 @@ void Shuffle::finish(size_t threads) {
     const size_t width = std::clamp(excess / threads + 2, size_t{2}, most_runs);
     std::vector<Run> merged(std::min((excess + width - 2) / (width - 1), runs_.size() / width));
     for_each_in_parallel(merged.size(), threads, [&](size_t i) {
-      merged[i] = merge(*this, std::span(runs_).subspan(i * width, width), {});
+      const std::span<Run> neighbours = std::span(runs_).subspan(i * width, width);
+      merged[i] = merge(*this, neighbours, {});
+      for (Run& run : neighbours) run = {};
     });
     const auto rest = runs_.begin() + static_cast<ptrdiff_t>(merged.size() * width);
     std::move(rest, runs_.end(), std::back_inserter(merged));
@@ -111,7 +129,11 @@ Run Shuffle::merge(const Shuffle& source, std::span<const Run> runs, MemoryBudge
     }
   }
   end_block();
-  if (merged.lease) merged.memory = std::move(memory);
+  if (merged.lease) {
+    merged.memory = std::move(memory);
+  } else {
+    lease_index(merged);
+  }
   return merged;
 }
 

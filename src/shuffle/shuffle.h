@@ -52,6 +52,8 @@ class Shuffle {
   std::unique_ptr<Cursor> open(const Partition& partition) const;
 
  private:
+  void spill(Run& run);
+  void lease_index(Run& run);
   void spill(std::span<Block> blocks, const char* memory);
   // Merges runs of `source` into a run of this shuffle: in memory if `lease` is held, else on disk.
   Run merge(const Shuffle& source, std::span<const Run> runs, MemoryBudget::Lease lease);
@@ -60,6 +62,8 @@ class Shuffle {
   Workspace& workspace_;
   std::mutex mutex_;
   std::vector<Run> runs_;
+  size_t next_to_spill_ = 0;
+  std::mutex spill_mutex_;
   std::optional<SpillFile> spill_;
 };
 
