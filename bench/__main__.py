@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bench import chart, hadoop, machine, table
+from bench import chart, hadoop, machine, table, untuned
 from bench.cases import CASES
 from bench.compare import MismatchError
 from bench.measure import Result, measure
@@ -27,7 +27,8 @@ def main() -> None:
         from bench import page_agreement  # only this needs the parsers in this process
 
         sys.exit(page_agreement.check(options.quern_build / "quern", options.data.resolve()))
-    results = [_run(case, options) for case in CASES if not options.only or case.name in options.only]
+    named = [case for case in (*CASES, *untuned.CASES) if case.name in (options.only or ())]
+    results = [_run(case, options) for case in named or CASES]
 
     print(table.summary(results))
     if options.chart:
@@ -52,14 +53,14 @@ def _run(case: Case, options: argparse.Namespace) -> Result:
 
 
 def _parse_options() -> argparse.Namespace:
-    names = [case.name for case in CASES]
+    names = [case.name for case in (*CASES, *untuned.CASES)]
     parser = argparse.ArgumentParser(
         prog="bench/run",
         description="Time quern against its peers. A mismatch fails the run; a missed target does not.",
         epilog=f"Cases: {', '.join(names)}. Relative paths start at the repository's root.",
     )
     add = parser.add_argument
-    add("--only", nargs="+", choices=names, metavar="NAME", help="run only these cases")
+    add("--only", nargs="+", choices=names, metavar="NAME", help="run these cases, not those with a target")
     add("--rounds", type=_positive, default=5, metavar="N", help="timed rounds (default: %(default)s)")
     add("--data", type=Path, default="build/bench/data", metavar="DIR", help="inputs (default: %(default)s)")
     add("--quern-build", type=Path, default="build", metavar="DIR", help="quern (default: %(default)s)")

@@ -1,6 +1,6 @@
 """Every benchmark: a job, its input, its peers and its target."""
 
-from bench import crawls, streaming, untuned
+from bench import crawls, streaming
 from bench.generators import RARE_WORD
 from bench.inputs import AD_LOGS, HELD_OUT_PROSE, LINES, PROSE, RATINGS, ROWS, ZIPF, ZIPF_FILES
 from bench.model import Case, Program, Rows, quern
@@ -36,5 +36,4 @@ CASES = [
     Case("clickrate", AD_LOGS, [_CLICKRATE], [engine.CLICKRATE for engine in _ENGINES], target=2.5),
     *crawls.CASES,
     *streaming.CASES,
-    *untuned.CASES,
 ]
