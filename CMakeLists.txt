@@ -33,6 +33,9 @@ quern_layer(streaming USES api LIBRARIES ${QUERN_EXPAT})
 
 include(cmake/WebTables.cmake)
 
+# Pairing words in vector registers lengthens the chains that the engine's loops wait for.
+target_compile_options(quern_shuffle PRIVATE -fno-tree-slp-vectorize)
+
 # The linters and the sanitizers compile many files as one, but this one includes itself.
 set_source_files_properties(src/formats/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -3,31 +3,32 @@
 namespace quern::jobs {
 namespace {
 
-bool is_ascii(Str text) {
-  char all = 0;
-  for (const char byte : text) all = static_cast<char>(all | byte);
-  return (all & 0x80) == 0;
+// Takes the lines at the front that are all ASCII.
+Str take_ascii_lines(Str& text) {
+  const size_t ascii = ascii_prefix(text);
+  const Str taken = text.substr(0, ascii == text.size() ? ascii : text.rfind('\n', ascii) + 1);
+  text.remove_prefix(taken.size());
+  return taken;
 }
 
 }  // namespace
 
-// Lines of ASCII are tallied in an array, and each chunk emits those totals once. Other lines go
-// through the word rule, which settles letter case and composes accents.
+// The letters a to z are tallied in an array, and each chunk emits those totals once. A line that
+// is not all ASCII goes through the word rule, which settles letter case and composes accents.
 void charcount(Job& job) {
   job.text(job.inputs())
       .cut_long_lines(word_breaks())
-      .map<Str, uint64_t>([](Text text, auto& emit) {
-        std::array<uint64_t, 128> tally{};
-        for (const Text line : lines(text)) {
-          if (is_ascii(line)) {
-            for (const char byte : line) ++tally[byte];
-            continue;
-          }
+      .map<Str, uint64_t>([](Str text, auto& emit) {
+        std::array<uint64_t, 26> tally{};
+        while (!text.empty()) {
+          count_ascii_letters(take_ascii_lines(text), tally);
+          const Str line = text.substr(0, text.find('\n'));
+          text.remove_prefix(line.size());
           for (Str word : words(line)) {
             while (!word.empty()) {
               const Str character = take_character(word);
               if (character.size() == 1) {
-                ++tally[character[0]];
+                ++tally.at(character[0] - 'a');
               } else if (is_letter(character)) {
                 emit(character, 1);
               }
@@ -35,8 +36,7 @@ void charcount(Job& job) {
           }
         }
         for (char letter = 'a'; letter <= 'z'; ++letter) {
-          const uint64_t count = tally[letter] + tally[letter - 'a' + 'A'];
-          if (count > 0) emit(Str(&letter, 1), count);
+          if (tally[letter - 'a'] > 0) emit(Str(&letter, 1), tally[letter - 'a']);
         }
       })
       .combine(Sum{})

@@ -14,6 +14,9 @@ class Counter {
   void add(uint64_t amount = 1) const;
   uint64_t total() const;
 
+  // Whether they share their total.
+  bool operator==(const Counter&) const = default;
+
  private:
   struct Shards;
   std::shared_ptr<Shards> shards_;

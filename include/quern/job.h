@@ -84,6 +84,7 @@ using JobFunction = std::function<void(Job&)>;
 struct Program {
   std::string name;  // by default, that of the executable
   std::string summary;
+  std::string example;  // the arguments of a typical run
 };
 
 // Parses the command line, runs the job, reports any error, and returns the exit status.

@@ -20,7 +20,7 @@ class Pairs {
 
  public:
   explicit Pairs(const Flow& flow)
-      : flow_(std::is_same_v<V, Unit> ? flow.with_moot_order() : flow) {}
+      : flow_(flow.typed(detail::write_key<K>, std::is_same_v<V, Unit>)) {}
 
   // `function(key, value, emit)` emits any number of pairs.
   template <typename K2, typename V2, typename Function>
@@ -102,8 +102,8 @@ class Pairs {
       detail::Codec<Rank>::template take<detail::Form::key>(key);
       write_record(pen, {key.in, static_cast<uint32_t>(key.end - key.in), record.value_size});
     };
-    return Pairs(
-        Pairs(each({.order_is_moot = true}, add_rank).sorted()).each(Flow::kKeepsAll, drop_rank));
+    const Flow ranked = each({.order_is_moot = true}, add_rank).sorted();
+    return Pairs(ranked.then(detail::factory_of<detail::RecordMapper>(drop_rank), Flow::kKeepsAll));
   }
 
   // Fixes the order as it is, so that `write` does not sort. Later steps read the stored pairs, so

@@ -2,6 +2,7 @@
 
 #include <quern/types.h>
 
+#include <array>
 #include <bit>
 #include <functional>
 #include <iterator>
@@ -92,5 +93,11 @@ inline Str take_character(Str& text) {
 
 // Whether Unicode calls this character a letter. A combining mark is not.
 bool is_letter(Str character);
+
+// The offset of the first byte that is not ASCII, or the size of the text.
+size_t ascii_prefix(Str text);
+
+// Adds the number of each letter from a to z, in either case, to `counts`.
+void count_ascii_letters(Str text, std::array<uint64_t, 26>& counts);
 
 }  // namespace quern

@@ -29,6 +29,8 @@ class MemoryBudget {
   size_t collect_bytes() const { return share_ / 4 * 3; }  // tables and sort buffers
   size_t read_bytes() const { return share_ / 4; }         // input text, or blocks being merged
 
+  size_t pool_bytes() const { return spare_pages_ * 3; }  // finished runs
+
   // Null if the pool has no room: the run is then spilled.
   Lease try_lease(size_t bytes);
 

@@ -103,6 +103,36 @@ size_t count_byte(std::string_view text, char byte) {
   return count;
 }
 
+// Each lane counts in a byte, and half of the alphabet is what fits in the registers.
+void count_letters(std::string_view text, uint64_t* counts) {
+  constexpr size_t kAtOnce = 13;
+  while (text.size() >= kLanes) {
+    const size_t size = std::min<size_t>(text.size() / kLanes, UINT8_MAX) * kLanes;
+    for (const size_t first : {size_t{0}, kAtOnce}) {
+      Vector sums[kAtOnce];
+      for (Vector& sum : sums) sum = splat(0);
+      for (size_t offset = 0; offset < size; offset += kLanes) {
+        const Vector lowered = hn::Or(load(text.data() + offset), splat(0x20));
+        const Vector letters = hn::Sub(lowered, splat(static_cast<int>('a' + first)));
+#pragma GCC unroll 13
+        for (size_t i = 0; i < kAtOnce; ++i) {
+          const Mask found = hn::Eq(letters, splat(static_cast<int>(i)));
+          sums[i] = hn::Sub(sums[i], hn::VecFromMask(Bytes(), found));
+        }
+      }
+      for (size_t i = 0; i < kAtOnce; ++i) {
+        const auto wide = hn::SumsOf8(sums[i]);
+        counts[first + i] += hn::GetLane(hn::SumOfLanes(hn::DFromV<decltype(wide)>(), wide));
+      }
+    }
+    text.remove_prefix(size);
+  }
+  for (const char byte : text) {
+    if (const auto letter = static_cast<uint8_t>((byte | 0x20) - 'a'); letter < 26)
+      ++counts[letter];
+  }
+}
+
 size_t skip_ascii(std::string_view text) {
   constexpr size_t kStep = 4 * kBlock;
   size_t offset = 0;
@@ -287,17 +317,10 @@ void classify_markup(std::string_view html, detail::MarkupBits* blocks) {
 #undef QUERN_VISITOR
 
 [[maybe_unused]] Kernels kernel_set(const char* name) {
-  return {name,
-          count_line_ends,
-          count_byte,
-          skip_ascii,
-          list_either_byte,
-          list_words,
-          list_fields,
-          find_last_label_colon,
-          find<0>,
-          find < 'a' ^ 'A' >,
-          classify_markup};
+  return {name,          count_line_ends,    count_byte,
+          count_letters, skip_ascii,         list_either_byte,
+          list_words,    list_fields,        find_last_label_colon,
+          find<0>,       find < 'a' ^ 'A' >, classify_markup};
 }
 
 }  // namespace

@@ -39,6 +39,8 @@ struct Kernels {
   // LF, CRLF and a lone CR count once each.
   size_t (*count_line_ends)(std::string_view text);
   size_t (*count_byte)(std::string_view text, char byte);
+  // Adds to the 26 counts of the ASCII letters, in either case.
+  void (*count_letters)(std::string_view text, uint64_t* counts);
 
   // No more than the size of the ASCII at the front, and not much less.
   size_t (*skip_ascii)(std::string_view text);

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/fail.h"
 #include "formats/kernels.h"
@@ -60,6 +61,17 @@ std::vector<std::string> clues_of(const std::string& pattern) {
   return clues;
 }
 
+// `end` if there is none.
+const char* first_of(char byte, const char* begin, const char* end) {
+  return begin + std::min<size_t>(Str(begin, end).find(byte), end - begin);
+}
+
+// `begin` if there is none.
+const char* after_last(char byte, const char* begin, const char* end) {
+  const auto* const found = static_cast<const char*>(memrchr(begin, byte, end - begin));
+  return found == nullptr ? begin : found + 1;
+}
+
 }  // namespace
 
 Pattern::Pattern(std::string pattern, Syntax syntax)
@@ -89,8 +101,9 @@ void Pattern::for_each_match(Text text, const std::function<void(Str)>& found) c
     for (const Text line : lines(text)) match_line(line, found);
     return;
   }
-  const auto is_line_end = [](char byte) { return byte == '\n' || byte == '\r'; };
+  // Each search goes on only once the last place that it found has been passed.
   std::vector<const char*> next_clues(clues_.size(), text.begin());
+  const char* next_lf = text.begin();
   for (const char* from = text.begin(); from != text.end();) {
     const Str rest(from, text.end());
     for (size_t i = 0; i < clues_.size(); ++i) {
@@ -99,10 +112,9 @@ void Pattern::for_each_match(Text text, const std::function<void(Str)>& found) c
     }
     const char* const clue = std::ranges::min(next_clues);
     if (clue == text.end()) return;
-    const char* begin = clue;
-    while (begin != from && !is_line_end(begin[-1])) --begin;
-    const char* const end = std::find_if(clue, text.end(), is_line_end);
-    match_line({begin, end}, found);
+    if (next_lf <= clue) next_lf = first_of('\n', clue, text.end());
+    const char* const end = first_of('\r', clue, next_lf);
+    match_line({after_last('\r', after_last('\n', from, clue), clue), end}, found);
     from = end == text.end() ? end : end + 1;
   }
 }

@@ -42,11 +42,11 @@ void PlainRows::skip_to(size_t offset) {
   }
 }
 
-template <bool kDecorated>
+template <bool kDecorated, size_t kColumns>
 Str* PlainRows::list_rows(const RowLayout& layout, Str label, Str* out) {
   const char* const copy = copy_.data();
   const char* const block = block_;
-  const std::span<const uint32_t> positions = layout.positions;
+  const std::span<const uint32_t, kColumns> positions(layout.positions);
   const size_t width = layout.width;
   const auto overlap = static_cast<uint32_t>(layout.separator.size() - 1);
   const Str heading = positions[0] < layout.header.size() ? layout.header[positions[0]] : Str();
@@ -66,7 +66,7 @@ Str* PlainRows::list_rows(const RowLayout& layout, Str label, Str* out) {
       if (count < layout.least_width || (count > width && end - before[width] != count - width))
         break;
     }
-    bool doubtful = false;
+    size_t shortest = 1;
     Str* cell = out;
     *cell++ = Str(block + start, 0);
     for (const uint32_t position : positions) {
@@ -78,10 +78,10 @@ Str* PlainRows::list_rows(const RowLayout& layout, Str label, Str* out) {
       const uint32_t to = before[position + 1];
       const Str field(copy + from, to - from - (to != end ? overlap : 0));
       *cell = kDecorated ? undecorated(field) : field;
-      doubtful |= cell++->empty();
+      shortest = std::min(shortest, cell++->size());
     }
     // A blank row, a label with separators after it, or a repeated header is not for this path.
-    if (doubtful) [[unlikely]] {
+    if (shortest == 0) [[unlikely]] {
       const Str whole(copy + start, end - start);
       if (is_blank(whole) || !block_label(whole).empty()) break;
     }
@@ -98,8 +98,12 @@ std::span<const Str> PlainRows::take(Str& text, const RowLayout& layout, Str lab
   rows_.resize(kRowsAtOnce * (1 + layout.positions.size()));
   if (lines_ > 0) skip_to(text.data() - block_);
   if (next_line_ == lines_) scan(text, layout);
-  Str* const end = is_decorated_ ? list_rows<true>(layout, label, rows_.data())
-                                 : list_rows<false>(layout, label, rows_.data());
+  // A key and a value are what most jobs read.
+  const auto list = is_decorated_ ? &PlainRows::list_rows<true, std::dynamic_extent>
+                    : layout.positions.size() == 2
+                        ? &PlainRows::list_rows<false, 2>
+                        : &PlainRows::list_rows<false, std::dynamic_extent>;
+  Str* const end = (this->*list)(layout, label, rows_.data());
   text = Str(std::max(text.data(), block_ + (*before_row_ + 1)), text.end());
   return {rows_.data(), end};
 }

@@ -21,7 +21,7 @@ class PlainRows {
  private:
   void scan(Str text, const RowLayout& layout);
   void skip_to(size_t offset);
-  template <bool kDecorated>
+  template <bool kDecorated, size_t kColumns>
   Str* list_rows(const RowLayout& layout, Str label, Str* out);
 
   const char* block_ = nullptr;

@@ -132,6 +132,12 @@ std::function<size_t(Str)> word_breaks(const WordRule& rule) {
   return [kind = rule.kind](Str text) { return first_break(text, kind); };
 }
 
+size_t ascii_prefix(Str text) { return first_non_ascii(text, kernels().skip_ascii(text)); }
+
+void count_ascii_letters(Str text, std::array<uint64_t, 26>& counts) {
+  kernels().count_letters(text, counts.data());
+}
+
 Words::~Words() { spare = std::move(scanner_); }
 
 Words::Block Words::next_block() {

@@ -9,7 +9,7 @@
 #include "hadoop/map_planning.h"
 #include "hadoop/staging.h"
 #include "io/result_folder.h"
-#include "shuffle/collector.h"
+#include "shuffle/run_buffer.h"
 
 namespace quern {
 namespace {
@@ -118,8 +118,7 @@ class HadoopBackend : public Backend {
   std::vector<std::string> choose_boundaries(const Feed& feed, size_t reducers) {
     std::vector<Sample> samples;
     if (plan_.stages[feed.inputs[0]].spec.arrangement == Arrangement::by_hash) {
-      const size_t buckets = bucket_count(MemoryBudget(runner_.task_memory(), 1));
-      for (size_t i = 0; i < buckets; ++i) samples.push_back({number_label(i), kMiB});
+      for (size_t i = 0; i < kMostBuckets; ++i) samples.push_back({number_label(i), kMiB});
       return even_boundaries(std::move(samples), reducers);
     }
     for (const StageId input : feed.inputs) {

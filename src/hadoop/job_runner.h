@@ -29,7 +29,6 @@ class JobRunner {
             Progress& progress);
 
   std::string bundle_path() const { return scratch_ + "/bundle.zip"; }
-  uint64_t task_memory() const { return task_memory_; }
 
   // Throws a failed task's own message. An empty `folder` means one in the scratch folder.
   JobResult run(Step step, const std::vector<MapTask>& maps, std::string folder = {});

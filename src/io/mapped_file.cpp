@@ -18,7 +18,8 @@ struct sigaction earlier_handler;
 
 }  // namespace
 
-MappedFile::MappedFile(InputFile input) : input_(std::move(input)), file_(File::open(input_.path)) {
+MappedFile::MappedFile(InputFile input, size_t most_resident)
+    : input_(std::move(input)), file_(File::open(input_.path)), most_resident_(most_resident) {
   static std::once_flag installed;
   std::call_once(installed, [] {
     struct sigaction handler{};
@@ -59,11 +60,15 @@ void MappedFile::advise(std::string_view range, int advice) const {
 
 void MappedFile::move_window(std::string_view window) {
   if (window.data() == window_.data() && window.size() == window_.size()) return;
-  if (!window_.empty()) {
-    // A fault also maps its neighbours, up to a huge page of them.
-    const size_t offset = window_.data() - bytes_.data();
-    advise(bytes_.substr(offset - std::min(offset, kHugePage)), MADV_DONTNEED);
+  // A fault also maps its neighbours, up to a huge page of them.
+  const size_t size = window.size() + kHugePage;
+  if (resident_ > 0 && resident_ + size > most_resident_) {
+    advise(bytes_.substr(first_resident_ - std::min(first_resident_, kHugePage)), MADV_DONTNEED);
+    resident_ = 0;
+    first_resident_ = SIZE_MAX;
   }
+  resident_ += size;
+  first_resident_ = std::min<size_t>(first_resident_, window.data() - bytes_.data());
   window_ = window;
   advise(window, MADV_POPULATE_READ);
 }

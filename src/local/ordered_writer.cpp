@@ -1,16 +1,18 @@
 #include "local/ordered_writer.h"
 
+#include <quern/detail/bytes.h>
+
 #include <algorithm>
 #include <utility>
 
 namespace quern {
 
 void OrderedWriter::write(size_t partition, Str text) {
-  std::string copy;
+  ByteLog copy;
   std::unique_lock lock(mutex_);
   if (partition != turn_) {
     lock.unlock();
-    copy = text;
+    copy.set_end(detail::put_bytes(copy.reserve(text.size()), text));
     lock.lock();
   }
   changed_.wait(lock, [&] {
@@ -41,10 +43,11 @@ void OrderedWriter::finish(size_t partition) {
 
 void OrderedWriter::write_held(std::unique_lock<std::mutex>& lock) {
   const size_t partition = turn_;
-  for (std::string& held : std::exchange(held_[partition].pieces, {})) {
+  for (ByteLog& held : std::exchange(held_[partition].pieces, {})) {
     lock.unlock();
     const size_t size = held.size();
-    write_(partition, std::exchange(held, {}));
+    write_(partition, {held.data(), size});
+    held.release();
     lock.lock();
     held_bytes_ -= size;
     changed_.notify_all();

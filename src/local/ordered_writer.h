@@ -6,8 +6,9 @@
 #include <functional>
 #include <map>
 #include <mutex>
-#include <string>
 #include <vector>
+
+#include "base/buffer.h"
 
 namespace quern {
 
@@ -27,7 +28,7 @@ class OrderedWriter {
 
  private:
   struct Held {
-    std::vector<std::string> pieces;
+    std::vector<ByteLog> pieces;
     bool finished = false;
   };
 

@@ -19,6 +19,7 @@ namespace {
 constexpr uint64_t kLargestSplit = 2 * kMiB;
 constexpr uint64_t kSmallestSplit = 64 * kKiB;
 constexpr uint64_t kLongStreamPiece = 16 * kMiB;
+constexpr uint64_t kMostMapped = 32 * kMiB;
 constexpr uint64_t kMostPieces = uint64_t{1} << 40;  // of one stream
 
 struct SharedStream {
@@ -148,7 +149,8 @@ class Worker {
     if (!mapping_ || mapped_document_ != split.document) {
       if (mapping_) mapping_->check_intact();
       mapping_.reset();
-      mapping_ = std::make_unique<MappedFile>(scan_.context.plan.documents[split.document]);
+      mapping_ = std::make_unique<MappedFile>(scan_.context.plan.documents[split.document],
+                                              std::min(budget_.read_bytes(), kMostMapped));
       mapped_document_ = split.document;
       counted_bytes_ = counted_lines_ = 0;
     }

@@ -14,7 +14,8 @@ WorkQueue::Claim WorkQueue::claim(bool long_stretch) {
   const size_t begin = next_;
   if (failure_ || begin + 1 == weight_before_.size()) return {begin, begin};
   const uint64_t left = weight_before_.back() - weight_before_[begin];
-  const uint64_t weight = std::max(usual_weight_, long_stretch ? left * 2 / (3 * threads_) : 0);
+  if (long_stretch && long_claims_++ % threads_ == 0) long_weight_ = left / 8 * 7 / threads_;
+  const uint64_t weight = std::max(usual_weight_, long_stretch ? std::min(long_weight_, left) : 0);
   const auto past = std::ranges::upper_bound(weight_before_, weight_before_[begin] + weight);
   next_ = std::max<size_t>(past - weight_before_.begin() - 1, begin + 1);
   return {begin, next_};

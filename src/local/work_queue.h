@@ -2,7 +2,6 @@
 
 #include <exception>
 #include <mutex>
-#include <optional>
 #include <vector>
 
 #include "shuffle/spec.h"
@@ -23,7 +22,7 @@ class WorkQueue {
   // A claim usually weighs about `usual_weight`.
   WorkQueue(const std::vector<uint64_t>& weights, uint64_t usual_weight, size_t threads);
 
-  // A long stretch is a large part of what is left, so later ones are ever shorter.
+  // Long stretches come in rounds of one for each thread, which share out most of what is left.
   Claim claim(bool long_stretch);
 
   // Call while handling the exception.
@@ -37,6 +36,8 @@ class WorkQueue {
   size_t threads_;
   mutable std::mutex mutex_;
   size_t next_ = 0;
+  size_t long_claims_ = 0;
+  uint64_t long_weight_ = 0;
   std::exception_ptr failure_;
   Position failed_at_;
 };

@@ -6,11 +6,6 @@
 namespace quern::detail {
 namespace {
 
-StageId add_stage(Plan& plan, const std::vector<Feed>& feeds, ShuffleSpec spec) {
-  plan.stages.push_back({feeds, std::move(spec)});
-  return plan.stages.size() - 1;
-}
-
 void require_an_end(const Until& until, Str method) {
   if (until.unchanged || until.rounds > 0) return;
   fail("{}() would never end: give it a counter or a number of rounds", method);
@@ -21,6 +16,11 @@ void require_an_end(const Until& until, Str method) {
 Flow::Flow(Plan& plan, Feed feed, Facts facts)
     : plan_(&plan), feeds_{std::move(feed)}, facts_(facts) {}
 
+StageId Flow::add_stage(const char* purpose, const ShuffleSpec& spec) const {
+  plan_->stages.push_back({purpose, feeds_, spec, write_key_});
+  return plan_->stages.size() - 1;
+}
+
 Flow Flow::read_back(StageId stage, bool order_is_moot) const {
   return {*plan_,
           {.inputs = {stage}},
@@ -30,14 +30,16 @@ Flow Flow::read_back(StageId stage, bool order_is_moot) const {
 Flow Flow::then(const Factory<RecordOperator>& step, Facts kept) const {
   Flow next = *this;
   for (Feed& feed : next.feeds_) feed.steps.push_back(step);
+  next.write_key_ = nullptr;
   next.facts_ = {facts_.ordered && kept.ordered, facts_.order_is_moot && kept.order_is_moot,
                  facts_.one_per_input && kept.one_per_input};
   return next;
 }
 
-Flow Flow::with_moot_order() const {
+Flow Flow::typed(KeyWriter write_key, bool values_are_alike) const {
   Flow next = *this;
-  next.facts_.order_is_moot = true;
+  next.write_key_ = write_key;
+  next.facts_.order_is_moot |= values_are_alike;
   return next;
 }
 
@@ -51,23 +53,22 @@ Flow Flow::concat(const Flow& other) const {
 Flow Flow::combined(std::shared_ptr<const Combiner> combiner) const {
   const bool order_matters = !combiner->traits.commutative && !facts_.order_is_moot;
   return read_back(
-      add_stage(*plan_, feeds_, {.combiner = std::move(combiner), .order_matters = order_matters}),
+      add_stage("combine", {.combiner = std::move(combiner), .order_matters = order_matters}),
       true);
 }
 
 Flow Flow::grouped() const {
   return read_back(
-      add_stage(*plan_, feeds_, {.packs_values = true, .order_matters = !facts_.order_is_moot}),
-      false);
+      add_stage("group", {.packs_values = true, .order_matters = !facts_.order_is_moot}), false);
 }
 
 Flow Flow::sorted() const {
-  return read_back(add_stage(*plan_, feeds_, {.order_matters = !facts_.order_is_moot}),
+  return read_back(add_stage("sort", {.order_matters = !facts_.order_is_moot}),
                    facts_.order_is_moot);
 }
 
 Flow Flow::in_input_order() const {
-  return read_back(add_stage(*plan_, feeds_, {.arrangement = Arrangement::as_emitted}),
+  return read_back(add_stage("store", {.arrangement = Arrangement::as_emitted}),
                    facts_.order_is_moot);
 }
 
@@ -82,7 +83,7 @@ Flow Flow::top(uint64_t count) const {
 
 Flow Flow::iterated(const Until& until, const std::function<Flow(const Flow&)>& round) const {
   require_an_end(until, "iterate");
-  const StageId looping = add_stage(*plan_, feeds_, {});
+  const StageId looping = add_stage("iterate", {});
   Flow state = read_back(looping, false);
   const Flow next = round(state);
   plan_->stages[looping].loop = {until, next.feeds_, plan_->stages.size()};
@@ -93,9 +94,9 @@ Flow Flow::accumulated(const std::shared_ptr<const Combiner>& combiner, const Un
                        const std::function<Flow(const Flow&, const Flow&)>& round) const {
   require_an_end(until, "accumulate");
   const ShuffleSpec spec{.combiner = combiner, .order_matters = false};
-  const StageId looping = add_stage(*plan_, feeds_, spec);
-  const StageId history = add_stage(*plan_, {}, spec);
-  plan_->stages[history].history_of = looping;
+  const StageId looping = add_stage("accumulate", spec);
+  const StageId history = plan_->stages.size();
+  plan_->stages.push_back({.purpose = "all rounds", .spec = spec, .history_of = looping});
   Flow all = read_back(history, true);
   const Flow next = round(read_back(looping, true), all);
   plan_->stages[looping].loop = {until, next.feeds_, plan_->stages.size(), history};

@@ -27,8 +27,10 @@ struct Loop {
 
 // Feeds, and the shuffle that they fill.
 struct Stage {
+  const char* purpose;  // "combine", for one
   std::vector<Feed> feeds;
   ShuffleSpec spec;
+  detail::KeyWriter write_key = nullptr;  // may be null
   std::optional<Loop> loop;
   std::optional<StageId> history_of;  // see Loop; such a stage has no feeds
 };

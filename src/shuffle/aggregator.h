@@ -1,26 +1,27 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 
-#include "shuffle/spec.h"
+#include "shuffle/run.h"
 
 namespace quern {
 
 // Brings the values of equal keys together in memory, so that each key is stored and sorted once.
-// Push records, then read it to the end as a cursor, which empties it for the next round. Keys come
-// out in no order, and the values of each in the order they came.
-class Aggregator : public Sink, public Cursor {
+// The values of a key keep their order.
+class Aggregator : public Sink {
  public:
   virtual size_t keys() const = 0;
 
-  // The memory needed to take another batch and then be read.
+  // The memory needed to take another batch and then be drained.
   virtual size_t footprint() const = 0;
+
+  // Gives up all that it holds: either as a sorted run, or to `store` in no order.
+  virtual std::optional<Run> drain(const std::function<void(Batch)>& store) = 0;
 };
 
-// Keeps one combined value beside each key. Requires a combiner with a state size.
-std::unique_ptr<Aggregator> make_combine_table(const Combiner& combiner, size_t expected_keys);
-
-// Packs the values of each key end to end. If there is a combiner, it folds them.
+// Packs the values of each key end to end, and gives a run. If there is a combiner, it folds them.
 std::unique_ptr<Aggregator> make_group_table(const ShuffleSpec& spec);
 
 }  // namespace quern

@@ -21,12 +21,13 @@ uint64_t bucket_hash(PaddedStr key) {
   const auto word = [&](size_t i) {
     return detail::load<uint64_t>(key.data() + 8 * i) & detail::load<uint64_t>(mask + 8 * i);
   };
-  return (hash_words(word(0), word(1)) + 3 * hash_words(word(2), word(3))) * 0x9e3779b97f4a7c15;
+  return hash_words(word(0), word(1)) + 3 * hash_words(word(2), word(3));
 }
 
 class BucketBuffer : public RunBuffer {
  public:
-  explicit BucketBuffer(size_t buckets) : bucket_sizes_(buckets) {}
+  BucketBuffer(size_t buckets, unsigned hash_number)
+      : multiplier_(hash_words(hash_number, 0) | 1), bucket_sizes_(buckets) {}
 
   void push(Batch batch) override {
     size_t size = 0;
@@ -35,10 +36,11 @@ class BucketBuffer : public RunBuffer {
     notes_.reserve((count_ + batch.size()) * sizeof(Note), count_ * sizeof(Note));
     Note* const notes = notes_.as<Note>() + count_;
     const int shift = 64 - std::countr_zero(bucket_sizes_.size());
+    const uint64_t multiplier = multiplier_;
     uint32_t* const bucket_sizes = bucket_sizes_.data();
     for (size_t i = 0; i < batch.size(); ++i) {
       const Record record = batch[i];
-      const auto bucket = static_cast<uint32_t>(bucket_hash(record.key()) >> shift);
+      const auto bucket = static_cast<uint32_t>(bucket_hash(record.key()) * multiplier >> shift);
       char* const end = put_entry(out, record);
       notes[i] = {bucket, static_cast<uint32_t>(end - std::exchange(out, end))};
       bucket_sizes[bucket] += notes[i].size;
@@ -59,7 +61,7 @@ class BucketBuffer : public RunBuffer {
     for (size_t bucket = 0; bucket < buckets; ++bucket) {
       const uint32_t size = std::exchange(bucket_sizes_[bucket], 0);
       if (size == 0) continue;
-      run.blocks.push_back({number_label(bucket), offset, size});
+      run.blocks.push_back({number_label(bucket * (kMostBuckets / buckets)), offset, size});
       ends[bucket] = run.memory.data() + offset;
       offset += size + PaddedStr::kPadding;
     }
@@ -82,6 +84,7 @@ class BucketBuffer : public RunBuffer {
     uint32_t size;
   };
 
+  uint64_t multiplier_;
   std::vector<uint32_t> bucket_sizes_;
   ByteLog entries_;
   Buffer notes_;  // one for each entry
@@ -90,8 +93,12 @@ class BucketBuffer : public RunBuffer {
 
 }  // namespace
 
-std::unique_ptr<RunBuffer> make_bucket_buffer(size_t buckets) {
-  return std::make_unique<BucketBuffer>(buckets);
+size_t bucket_count(const MemoryBudget& budget) {
+  return std::clamp<size_t>(std::bit_floor(budget.collect_bytes() / (32 * kKiB)), 16, kMostBuckets);
+}
+
+std::unique_ptr<RunBuffer> make_bucket_buffer(size_t buckets, unsigned hash_number) {
+  return std::make_unique<BucketBuffer>(buckets, hash_number);
 }
 
 }  // namespace quern

@@ -1,9 +1,8 @@
 #include "shuffle/collector.h"
 
 #include <algorithm>
-#include <bit>
 
-#include "shuffle/key_table.h"
+#include "shuffle/combine_table.h"
 
 namespace quern {
 namespace {
@@ -12,6 +11,7 @@ namespace {
 constexpr size_t kLargestAggregator = KeyTable::kLargest;
 constexpr size_t kLargestSortBuffer = 128 * kMiB;
 constexpr size_t kLargestBucketBuffer = 20 * kMiB;
+constexpr size_t kFirstSortBuffer = 6 * kMiB;  // times the number of threads
 
 // Aggregating stops where most keys are new, and is tried again after this many times as many
 // records as the attempt took.
@@ -19,39 +19,49 @@ constexpr int64_t kBypassFactor = 64;
 constexpr size_t kKeysPerVerdict = 64 * 1024;
 constexpr size_t kKeysBeyondCache = 400 * 1024;
 
-std::unique_ptr<Aggregator> make_aggregator(const ShuffleSpec& spec) {
-  if (spec.combiner && spec.combiner->traits.state_size > 0) {
-    return make_combine_table(*spec.combiner, 0);
-  }
-  return spec.combiner || spec.packs_values ? make_group_table(spec) : nullptr;
-}
-
 }  // namespace
-
-size_t bucket_count(const MemoryBudget& budget) {
-  return std::clamp<size_t>(std::bit_floor(budget.collect_bytes() / (32 * kKiB)), 16, 1024);
-}
 
 Collector::Collector(Shuffle& shuffle, size_t memory)
     : Collector(shuffle.spec(), shuffle.workspace().budget, memory,
-                [&shuffle](Run run) { shuffle.add(std::move(run)); }) {}
+                [&shuffle](Run run) { shuffle.add(std::move(run)); }) {
+  shuffle_ = &shuffle;
+}
 
 Collector::Collector(const ShuffleSpec& spec, const MemoryBudget& budget, size_t memory,
                      std::function<void(Run)> add_run)
     : spec_(spec),
       add_run_(std::move(add_run)),
-      aggregator_limit_(std::min(memory / 3 * 2, kLargestAggregator)),
-      aggregator_(make_aggregator(spec)),
-      buffer_(spec.arrangement == Arrangement::by_hash ? make_bucket_buffer(bucket_count(budget))
-                                                       : make_sort_buffer(spec)),
+      memory_(memory),
+      buckets_(bucket_count(budget)),
+      aggregator_(make_aggregator()),
+      buffer_(make_run_buffer(spec, buckets_)),
       most_buffered_(SIZE_MAX) {
-  buffer_limit_ =
-      std::min(aggregator_ ? memory / 3 : memory,
-               spec.arrangement == Arrangement::by_key ? kLargestSortBuffer : kLargestBucketBuffer);
+  if (spec.census) sampler_.emplace(*spec.census);
   // An early run tells the buffer which keys it can drop from then on.
-  if (spec.keys_needed > 0 && spec.keys_needed < buffer_limit_) {
+  if (spec.keys_needed > 0 && spec.keys_needed < buffer_limit()) {
     most_buffered_ = 2 * spec.keys_needed + 16 * kBatchSize;
   }
+}
+
+// Such a table drains into the buffer, so the two share the memory. Otherwise they take turns.
+bool Collector::combines_in_place() const {
+  return spec_.combiner && spec_.combiner->traits.state_size > 0;
+}
+
+std::unique_ptr<Aggregator> Collector::make_aggregator() const {
+  if (combines_in_place()) return std::make_unique<CombineTable>(*spec_.combiner, 0);
+  return spec_.combiner || spec_.packs_values ? make_group_table(spec_) : nullptr;
+}
+
+size_t Collector::buffer_limit() const {
+  const size_t room = combines_in_place() ? memory_ / 3 : memory_;
+  if (spec_.arrangement != Arrangement::by_key) return std::min(room, kLargestBucketBuffer);
+  if (shuffle_ == nullptr) return std::min(room, kLargestSortBuffer);
+  // A buffer that stays in the cache sorts fastest. It grows with the shuffle, to keep the runs
+  // few, and with the threads, since a run is cut into a partition for every few blocks.
+  const size_t threads = shuffle_->workspace().budget.workers();
+  return std::min({room, kLargestSortBuffer,
+                   std::max(kFirstSortBuffer * threads, shuffle_->size() / (4 * threads))});
 }
 
 void Collector::enter(Position begin, Position end) {
@@ -69,11 +79,13 @@ bool Collector::wants_long_stretches() const {
 
 void Collector::push(Batch batch) {
   records_in_stretch_ += batch.size();
-  if (aggregator_ && left_to_bypass_ <= 0) {
-    aggregate(batch);
-  } else {
-    left_to_bypass_ -= std::ssize(batch);
-    store(batch);
+  if (sampler_) sampler_->add(batch);
+  if (aggregator_ && left_to_bypass_ <= 0) return aggregate(batch);
+  store(batch);
+  left_to_bypass_ -= std::ssize(batch);
+  if (aggregator_ && left_to_bypass_ <= 0 && !combines_in_place()) {
+    drain_buffer();
+    buffer_ = make_run_buffer(spec_, buckets_);  // lets go of the memory
   }
 }
 
@@ -81,7 +93,8 @@ void Collector::aggregate(Batch batch) {
   aggregator_->push(batch);
   aggregated_ += batch.size();
   const size_t keys = aggregator_->keys();
-  const bool full = aggregator_->footprint() > aggregator_limit_;
+  const bool full = aggregator_->footprint() >
+                    std::min(combines_in_place() ? memory_ / 3 * 2 : memory_, kLargestAggregator);
   bool futile = false;
   if (full || keys >= 2 * keys_at_verdict_ + kKeysPerVerdict) {
     // A table that is still in the cache is worth keeping for a few repeats.
@@ -93,7 +106,7 @@ void Collector::aggregate(Batch batch) {
   if (futile) left_to_bypass_ = kBypassFactor * static_cast<int64_t>(aggregated_);
   if (full || futile) {
     drain_aggregator();
-    aggregator_ = make_aggregator(spec_);  // lets go of the memory
+    aggregator_ = make_aggregator();  // lets go of the memory
   }
 }
 
@@ -101,27 +114,34 @@ void Collector::store(Batch batch) {
   buffer_->push(batch);
   if (buffer_->records() > most_buffered_) {
     most_buffered_ *= 2;
-    add_run();
-  } else if (buffer_->footprint() > buffer_limit_) {
-    add_run();
+    drain_buffer();
+  } else if (buffer_->footprint() > buffer_limit()) {
+    drain_buffer();
   }
 }
 
 void Collector::drain_aggregator() {
-  for (Batch batch = aggregator_->next(); !batch.empty(); batch = aggregator_->next()) store(batch);
+  if (auto run = aggregator_->drain([&](Batch batch) { store(batch); })) add_run(std::move(*run));
   aggregated_ = aggregated_at_verdict_ = keys_at_verdict_ = 0;
 }
 
-void Collector::add_run() {
-  if (buffer_->records() == 0) return;
-  Run run = buffer_->take_run();
+void Collector::drain_buffer() {
+  if (buffer_->records() > 0) add_run(buffer_->take_run());
+}
+
+void Collector::add_run(Run run) {
   run.position = run_begin_;
   add_run_(std::move(run));
 }
 
 void Collector::flush() {
   if (aggregator_) drain_aggregator();
-  add_run();
+  drain_buffer();
+}
+
+void Collector::finish() {
+  flush();
+  if (sampler_) sampler_->finish();
 }
 
 }  // namespace quern

@@ -4,13 +4,11 @@
 #include <memory>
 
 #include "shuffle/aggregator.h"
+#include "shuffle/key_census.h"
 #include "shuffle/run_buffer.h"
 #include "shuffle/shuffle.h"
 
 namespace quern {
-
-// For the arrangement by hash. It depends on the budget alone, since all collectors must agree.
-size_t bucket_count(const MemoryBudget& budget);
 
 // The map side of a shuffle, for one thread: aggregates records while that pays, and adds a run
 // whenever its memory is full.
@@ -30,22 +28,28 @@ class Collector : public Sink {
 
   void push(Batch batch) override;
 
-  void finish() { flush(); }
+  void finish();
 
   // Whether input should come in long stretches, because each break would end a sizeable run.
   bool wants_long_stretches() const;
 
  private:
+  bool combines_in_place() const;
+  std::unique_ptr<Aggregator> make_aggregator() const;
+  size_t buffer_limit() const;
   void aggregate(Batch batch);
   void store(Batch batch);
   void drain_aggregator();
-  void add_run();
+  void drain_buffer();
+  void add_run(Run run);
   void flush();
 
   const ShuffleSpec& spec_;
   std::function<void(Run)> add_run_;
-  size_t aggregator_limit_;
-  size_t buffer_limit_;
+  const Shuffle* shuffle_ = nullptr;  // if the runs go to one
+  size_t memory_;
+  size_t buckets_;
+  std::optional<KeySampler> sampler_;
   std::unique_ptr<Aggregator> aggregator_;  // may be null
   std::unique_ptr<RunBuffer> buffer_;
   size_t most_buffered_;                // records

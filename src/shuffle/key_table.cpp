@@ -14,20 +14,24 @@ KeyTable::KeyTable(size_t state_size, size_t expected_keys)
 const KeyTable::Found& KeyTable::find_or_insert(Batch batch) {
   if (index_.data() == nullptr) rebuild_index(capacity());
   // A sparse index has fewer collisions, and costs little while it is small.
-  if (index_is_crowded()) rebuild_index(capacity() * (capacity() < 512 * kKiB ? 4 : 2));
+  if (index_is_crowded()) rebuild_index(capacity() * (capacity() < kMiB ? 4 : 2));
   entries_.reserve((size_ + 1 + kBatchSize) * stride_, (size_ + 1) * stride_);
 
   std::array<Lookup, kBatchSize> lookups;
   std::array<Lookup*, kBatchSize> missed;
   const std::span misses(missed.data(), guess(batch, lookups.data(), missed.data()));
 
-  // Long keys have all missed, since they were packed as placeholders.
+  // Long keys have all missed, since they were packed as placeholders. Each kind gets its own loop,
+  // as a branch between them would be mispredicted.
   const Slot* const index = index_.as<Slot>();
   std::array<Lookup*, kBatchSize> long_keys;
   size_t long_count = 0;
+  size_t short_count = 0;
   for (Lookup* lookup : misses) {
-    long_keys[long_count] = lookup;
-    long_count += lookup->key.inline_size() > PackedKey::kInlineBytes ? 1 : 0;
+    const size_t is_long = lookup->key.inline_size() > PackedKey::kInlineBytes ? 1 : 0;
+    long_keys[long_count] = missed[short_count] = lookup;
+    long_count += is_long;
+    short_count += 1 - is_long;
     // The next slot is the next best guess.
     const Slot next = index[(lookup->hash + 1) & mask_] ^ tag_of(lookup->hash);
     __builtin_prefetch(entry_in(entries_.data(), next & -Slot{next <= kOffsetMask}));
@@ -35,9 +39,13 @@ const KeyTable::Found& KeyTable::find_or_insert(Batch batch) {
   fetch_long_keys(batch, lookups.data(), std::span(long_keys).first(long_count));
 
   found_.fresh.fill(false);
-  for (const Lookup* lookup : misses) {
+  for (const Lookup* lookup : misses.first(short_count)) {
     const size_t i = lookup - lookups.data();
-    probe(i, batch[i], lookup->key, lookup->hash);
+    probe<false>(i, batch[i], lookup->key, lookup->hash);
+  }
+  for (const Lookup* lookup : std::span(long_keys).first(long_count)) {
+    const size_t i = lookup - lookups.data();
+    probe<true>(i, batch[i], lookup->key, lookup->hash);
   }
   return found_;
 }
@@ -67,7 +75,7 @@ void KeyTable::fetch_long_keys(Batch batch, const Lookup* first, std::span<Looku
 // Three steps run side by side, on records some way apart, so that each finds in the cache what the
 // one before asked for.
 KeyTable::Lookup** KeyTable::guess(Batch batch, Lookup* lookups, Lookup** missed) {
-  constexpr ptrdiff_t kLag = 48;
+  constexpr ptrdiff_t kLag = 64;
   const Slot* const index = index_.as<Slot>();
   char* const entries = entries_.data();
   const size_t mask = mask_;
@@ -108,6 +116,7 @@ KeyTable::Lookup** KeyTable::guess(Batch batch, Lookup* lookups, Lookup** missed
   return missed;
 }
 
+template <bool kLong>
 [[gnu::always_inline]] inline void KeyTable::probe(size_t i, const Record& record, PackedKey key,
                                                    uint64_t hash) {
   Slot* const index = index_.as<Slot>();
@@ -117,7 +126,7 @@ KeyTable::Lookup** KeyTable::guess(Batch batch, Lookup* lookups, Lookup** missed
     char* const entry = entry_in(entries_.data(), index[place]);
     const auto held = detail::load<PackedKey>(entry);
     if (held.high != key.high) continue;
-    if (key.is_long() ? detail::equal(key_at(entry), record.key()) : held.low == key.low) {
+    if (kLong ? detail::equal(key_at(entry), record.key()) : held.low == key.low) {
       // So common keys end up at home. The other stays in reach, as no slot before its new one is
       // free.
       std::swap(index[place], index[hash & mask_]);
@@ -126,7 +135,7 @@ KeyTable::Lookup** KeyTable::guess(Batch batch, Lookup* lookups, Lookup** missed
     }
   }
 
-  if (key.is_long()) {
+  if constexpr (kLong) {
     key.low = uint64_t{record.key_size} << 32 | long_keys_.size();
     long_keys_.set_end(detail::put_bytes(long_keys_.reserve(record.key_size), record.key()));
   }

@@ -76,6 +76,7 @@ class KeyTable {
   // Lists the look-ups for which that is wrong, and returns the end of the list.
   Lookup** guess(Batch batch, Lookup* lookups, Lookup** missed);
   void fetch_long_keys(Batch batch, const Lookup* first, std::span<Lookup* const> lookups);
+  template <bool kLong>
   void probe(size_t i, const Record& record, PackedKey key, uint64_t hash);
 
   size_t stride_;

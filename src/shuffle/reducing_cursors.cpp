@@ -1,9 +1,6 @@
 #include <algorithm>
 
-#include "shuffle/aggregator.h"
-#include "shuffle/collector.h"
 #include "shuffle/cursors.h"
-#include "shuffle/key_table.h"
 
 namespace quern {
 namespace {
@@ -71,28 +68,6 @@ class NeighbourCombiner : public Cursor {
   std::array<Record, kBatchSize> records_;
 };
 
-// Sorts, and spills if need be, what did not fit in a table.
-class SortedOverflow : public Cursor {
- public:
-  SortedOverflow(std::unique_ptr<Aggregator> table, Cursor& rest, ShuffleSpec spec,
-                 Workspace& workspace)
-      : shuffle_((spec.arrangement = Arrangement::by_key, std::move(spec)), workspace) {
-    Collector collector(shuffle_, workspace.budget.read_bytes());
-    push_all(*table, collector);
-    table.reset();
-    push_all(rest, collector);
-    collector.finish();
-    shuffle_.finish(1);
-    sorted_ = shuffle_.open({});
-  }
-
-  Batch next() override { return sorted_->next(); }
-
- private:
-  Shuffle shuffle_;
-  std::unique_ptr<Cursor> sorted_;
-};
-
 class FirstRecords : public Cursor {
  public:
   FirstRecords(std::unique_ptr<Cursor> records, uint64_t limit, bool of_keys)
@@ -123,21 +98,6 @@ class FirstRecords : public Cursor {
 std::unique_ptr<Cursor> combine_neighbours(std::unique_ptr<Cursor> sorted,
                                            const Combiner& combiner) {
   return std::make_unique<NeighbourCombiner>(std::move(sorted), combiner);
-}
-
-std::unique_ptr<Cursor> combine_by_hash(std::unique_ptr<Cursor> records, uint64_t bytes,
-                                        const ShuffleSpec& spec, Workspace& workspace) {
-  constexpr size_t kUsualRecordSize = 16;
-  const size_t memory = std::min(workspace.budget.read_bytes(), KeyTable::kLargest);
-  const size_t room = memory / (64 + 2 * spec.combiner->traits.state_size);
-  auto table = make_combine_table(*spec.combiner, std::min(bytes / kUsualRecordSize, room));
-  for (Batch batch = records->next(); !batch.empty(); batch = records->next()) {
-    table->push(batch);
-    if (table->footprint() > memory) {
-      return std::make_unique<SortedOverflow>(std::move(table), *records, spec, workspace);
-    }
-  }
-  return table;
 }
 
 std::unique_ptr<Cursor> take_first(std::unique_ptr<Cursor> records, uint64_t limit, bool of_keys) {

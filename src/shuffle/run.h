@@ -28,15 +28,18 @@ inline size_t entry_size(const Record& record) {
 
 inline constexpr size_t kLargestEntryHeader = 1 + 2 * detail::kMaxNumberSize;
 
+inline char* put_sizes(char* out, const Record& record) {
+  if (has_small_sizes(record)) [[likely]] {
+    *out = static_cast<char>(record.key_size << 3 | record.value_size);
+    return out + 1;
+  }
+  *out = 0;
+  return detail::put_number(detail::put_number(out + 1, record.key_size), record.value_size);
+}
+
 // May overshoot by PaddedStr::kPadding bytes.
 inline char* put_entry(char* out, Record record) {
-  if (has_small_sizes(record)) [[likely]] {
-    *out++ = static_cast<char>(record.key_size << 3 | record.value_size);
-  } else {
-    *out++ = 0;
-    out = detail::put_number(detail::put_number(out, record.key_size), record.value_size);
-  }
-  return detail::put_bytes(out, record.bytes());
+  return detail::put_bytes(put_sizes(out, record), record.bytes());
 }
 
 inline Record take_entry(const char*& in) {
@@ -75,7 +78,7 @@ struct Run {
   Position position;
   std::vector<Block> blocks;
   Buffer memory;              // empty once spilled
-  MemoryBudget::Lease lease;  // for the memory, or else for the blocks
+  MemoryBudget::Lease lease;  // for what it holds: the memory, or once spilled the blocks
 };
 
 // The labels from `begin` up to, but not including, `end`. An empty `end` means no limit.

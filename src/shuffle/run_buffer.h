@@ -18,10 +18,14 @@ class RunBuffer : public Sink {
   virtual Run take_run() = 0;
 };
 
-// For the arrangements by key and as emitted.
-std::unique_ptr<RunBuffer> make_sort_buffer(const ShuffleSpec& spec);
+// The labels of buckets are spread evenly over the numbers below this, however many there are.
+inline constexpr size_t kMostBuckets = 1024;
 
-// For the arrangement by hash. `buckets` is a power of two.
-std::unique_ptr<RunBuffer> make_bucket_buffer(size_t buckets);
+// For the arrangement by hash. It depends on the budget alone, since all collectors must agree.
+size_t bucket_count(const MemoryBudget& budget);
+
+// `buckets` is a power of two, and counts only for the arrangement by hash.
+std::unique_ptr<RunBuffer> make_run_buffer(const ShuffleSpec& spec, size_t buckets);
+std::unique_ptr<RunBuffer> make_bucket_buffer(size_t buckets, unsigned hash_number);
 
 }  // namespace quern

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "shuffle/cursors.h"
+#include "shuffle/run_builder.h"
 
 namespace quern {
 namespace {
@@ -29,20 +30,35 @@ size_t largest_block(std::span<const Run> runs) {
 
 }  // namespace
 
+// What fits is then too small a part to matter, and its memory does more good as spare pages.
+bool Shuffle::is_flooded() const { return size() > 3 * workspace_.budget.pool_bytes(); }
+
 void Shuffle::add(Run run) {
   if (run.blocks.empty()) return;
-  run.lease = workspace_.budget.try_lease(run.memory.size());
+  size_ += run.memory.size();
+  if (!is_flooded()) run.lease = workspace_.budget.try_lease(run.memory.size());
   if (!run.lease) spill(run);
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   runs_.push_back(std::move(run));
-  // As the indexes of spilled runs grow, those in memory make way.
-  for (; next_to_spill_ < runs_.size() && workspace_.budget.is_overdrawn(); ++next_to_spill_) {
-    if (runs_[next_to_spill_].memory.data() != nullptr) spill(runs_[next_to_spill_]);
+  // Runs in memory also make way as the indexes of spilled ones grow.
+  while (next_to_spill_ < runs_.size() && (is_flooded() || workspace_.budget.is_overdrawn())) {
+    const size_t place = next_to_spill_++;
+    if (runs_[place].memory.data() == nullptr) continue;
+    Run evicted = std::move(runs_[place]);
+    lock.unlock();
+    spill(evicted);
+    lock.lock();
+    runs_[place] = std::move(evicted);
   }
 }
 
 void Shuffle::spill(Run& run) {
-  spill(run.blocks, run.memory.data());
+  {
+    const std::lock_guard lock(spill_mutex_);
+    if (!spill_) spill_.emplace(workspace_.temp_folder);
+  }
+  spill_->write(run.blocks, run.memory.data());
+  for (const Block& block : run.blocks) workspace_.spilled_bytes += block.spilled_size;
   run.memory = {};
   lease_index(run);
 }
@@ -54,15 +70,6 @@ void Shuffle::lease_index(Run& run) {
   for (const Block& block : run.blocks)
     bytes += sizeof(Block) + sizeof(void*) + block.label.capacity();
   run.lease = workspace_.budget.lease_for_index(bytes);
-}
-
-void Shuffle::spill(std::span<Block> blocks, const char* memory) {
-  {
-    const std::lock_guard lock(spill_mutex_);
-    if (!spill_) spill_.emplace(workspace_.temp_folder);
-  }
-  spill_->write(blocks, memory);
-  for (const Block& block : blocks) workspace_.spilled_bytes += block.spilled_size;
 }
 
 void Shuffle::finish(size_t threads) {
@@ -109,31 +116,31 @@ void Shuffle::absorb(const Shuffle& later) {
 }
 
 Run Shuffle::merge(const Shuffle& source, std::span<const Run> runs, MemoryBudget::Lease lease) {
-  Run merged{.position = runs.front().position, .lease = std::move(lease)};
-  Buffer memory(merged.lease ? size_of(runs) : 0);
-  Block block;
-  const auto end_block = [&] {
-    if (!merged.lease) spill({&block, 1}, memory.data());
-    const uint64_t next_offset = merged.lease ? block.offset + block.size : 0;
-    merged.blocks.push_back(std::exchange(block, {.offset = next_offset}));
+  constexpr size_t kSpilledAtOnce = 8 * kBlockSize;
+  const bool in_memory = lease != nullptr;
+  RunBuilder builder(Buffer(in_memory ? size_of(runs) : kSpilledAtOnce + kBlockSize));
+  Run merged;
+  const auto spill_built = [&] {
+    Run part = builder.take_run();
+    spill(part);
+    std::ranges::move(part.blocks, std::back_inserter(merged.blocks));
+    builder = RunBuilder(Buffer(kSpilledAtOnce + kBlockSize));
   };
   const auto cursor = merge_runs(source, runs, {});
   for (Batch batch = cursor->next(); !batch.empty(); batch = cursor->next()) {
     for (const Record& record : batch) {
-      if (block.size >= kBlockSize) end_block();
-      if (block.size == 0) block.label = key_label(record.key());
-      const size_t used = block.offset + block.size;
-      memory.reserve(used + entry_size(record), used);
-      put_entry(memory.data() + used, record);
-      block.size += static_cast<uint32_t>(entry_size(record));
+      if (builder.size() >= kSpilledAtOnce && !in_memory) spill_built();
+      builder.add(record);
     }
   }
-  end_block();
-  if (merged.lease) {
-    merged.memory = std::move(memory);
+  if (in_memory) {
+    merged = builder.take_run();
+    merged.lease = std::move(lease);
   } else {
+    spill_built();
     lease_index(merged);
   }
+  merged.position = runs.front().position;
   return merged;
 }
 
@@ -168,8 +175,10 @@ std::vector<Partition> make_partitions(std::span<const Shuffle* const> shuffles,
 
   // Small enough to share out evenly and to stay in the cache, but a merge reads part of a block
   // in vain at each end of each run.
+  const uint64_t edges = runs_to_merge * kBlockSize;
+  const uint64_t even_share = total / (8 * threads);
   uint64_t target = std::max<uint64_t>(
-      {std::min<uint64_t>(total / (8 * threads), 512 * kKiB), 4 * runs_to_merge * kBlockSize,
+      {std::min<uint64_t>(even_share, 256 * kKiB), std::clamp(even_share, edges, 4 * edges),
        std::min(shuffles[0]->workspace().budget.read_bytes() / 64, 64 * kKiB)});
   if (parts > 1) target = std::min(target, total / (8 * parts));
   std::vector<Partition> partitions(1);

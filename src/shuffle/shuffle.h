@@ -44,6 +44,8 @@ class Shuffle {
   void absorb(const Shuffle& later);
 
   std::span<const Run> runs() const { return runs_; }
+  // Of the runs that were added, in bytes.
+  uint64_t size() const { return size_.load(std::memory_order_relaxed); }
 
   // The result lies in the run's memory or in `buffer`.
   Str read(const Run& run, const Block& block, Buffer& buffer) const;
@@ -52,9 +54,9 @@ class Shuffle {
   std::unique_ptr<Cursor> open(const Partition& partition) const;
 
  private:
+  bool is_flooded() const;
   void spill(Run& run);
   void lease_index(Run& run);
-  void spill(std::span<Block> blocks, const char* memory);
   // Merges runs of `source` into a run of this shuffle: in memory if `lease` is held, else on disk.
   Run merge(const Shuffle& source, std::span<const Run> runs, MemoryBudget::Lease lease);
 
@@ -63,6 +65,7 @@ class Shuffle {
   std::mutex mutex_;
   std::vector<Run> runs_;
   size_t next_to_spill_ = 0;
+  std::atomic<uint64_t> size_{0};
   std::mutex spill_mutex_;
   std::optional<SpillFile> spill_;
 };

@@ -2,6 +2,7 @@
 
 #include "shuffle/key_sort.h"
 #include "shuffle/run_buffer.h"
+#include "shuffle/run_builder.h"
 
 namespace quern {
 namespace {
@@ -39,15 +40,17 @@ class SortBuffer : public RunBuffer {
 
   Run take_run() override {
     // The run's memory is free to serve the sort first.
-    Run run{.memory = Buffer(std::max(run_size_, count_ * sizeof(SortEntry)))};
+    Buffer memory(std::max(run_size_ + kLargestEntryHeader, count_ * sizeof(SortEntry)));
     if (spec_.arrangement == Arrangement::by_key) {
-      sort_keys(entries(), run.memory.as<SortEntry>(), bytes_.data());
+      sort_keys(entries(), memory.as<SortEntry>(), bytes_.data());
       if (spec_.keys_needed > 0) drop_unneeded_keys();
     }
-    gather(run);
+    RunBuilder builder(std::move(memory));
+    for_each_fetched(entries(), bytes_.data(), sizeof(uint32_t),
+                     [&](PaddedStr key) { builder.add(record_of(key)); });
     bytes_.clear();
     count_ = run_size_ = 0;
-    return run;
+    return builder.take_run();
   }
 
  private:
@@ -58,9 +61,9 @@ class SortBuffer : public RunBuffer {
 
   std::span<SortEntry> entries() const { return {entries_.as<SortEntry>(), count_}; }
 
-  Record record_at(const SortEntry& entry) const {
-    const char* const key = bytes_.data() + entry.offset;
-    return {key, entry.key_size, detail::load<uint32_t>(key - sizeof(uint32_t))};
+  static Record record_of(PaddedStr key) {
+    return {key.data(), static_cast<uint32_t>(key.size()),
+            detail::load<uint32_t>(key.data() - sizeof(uint32_t))};
   }
 
   Batch needed_records(Batch batch) {
@@ -78,33 +81,13 @@ class SortBuffer : public RunBuffer {
     uint64_t keys = 0;
     Str key;
     for (size_t i = 0; i < count_; ++i) {
-      const Str next = record_at(entries()[i]).key();
+      const Str next(bytes_.data() + entries()[i].offset, entries()[i].key_size);
       if ((i == 0 || next != key) && ++keys > spec_.keys_needed) {
         last_needed_ = {sort_prefix(key.data(), key.size()), std::string(key)};
         count_ = i;
       }
       key = next;
     }
-  }
-
-  void gather(Run& run) const {
-    constexpr size_t kPrefetchDistance = 24;
-    const std::span<const SortEntry> order = entries();
-    char* out = run.memory.data();
-    for (size_t i = 0; i < order.size();) {
-      char* const begin = out;
-      std::string label = key_label(record_at(order[i]).key());
-      for (; i < order.size() && out < begin + kBlockSize; ++i) {
-        const char* const ahead =
-            bytes_.data() + order[std::min(i + kPrefetchDistance, order.size() - 1)].offset;
-        __builtin_prefetch(ahead - sizeof(uint32_t));
-        __builtin_prefetch(ahead + PaddedStr::kPadding - 1);
-        out = put_entry(out, record_at(order[i]));
-      }
-      run.blocks.push_back({std::move(label), static_cast<uint64_t>(begin - run.memory.data()),
-                            static_cast<uint32_t>(out - begin)});
-    }
-    run.memory.shrink(out - run.memory.data());
   }
 
   const ShuffleSpec& spec_;
@@ -118,7 +101,9 @@ class SortBuffer : public RunBuffer {
 
 }  // namespace
 
-std::unique_ptr<RunBuffer> make_sort_buffer(const ShuffleSpec& spec) {
+std::unique_ptr<RunBuffer> make_run_buffer(const ShuffleSpec& spec, size_t buckets) {
+  if (spec.arrangement == Arrangement::by_hash)
+    return make_bucket_buffer(buckets, spec.hash_number);
   return std::make_unique<SortBuffer>(spec);
 }
 

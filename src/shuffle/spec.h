@@ -14,6 +14,8 @@ using detail::kBatchSize;
 using detail::Record;
 using detail::Sink;
 
+class KeyCensus;
+
 // The order in which a shuffle's records are read back.
 enum class Arrangement : uint8_t {
   by_key,
@@ -33,6 +35,10 @@ struct ShuffleSpec {
   bool order_matters = true;
   // Only this many of the first keys will be read; 0 means all.
   uint64_t keys_needed = 0;
+  // Which hash makes the buckets: one that is too large is dealt out again by the next.
+  unsigned hash_number = 0;
+  // If set, it is told of the keys that collectors get.
+  std::shared_ptr<KeyCensus> census;
 };
 
 // Where in a stage's input some records came from. Input order is the order of positions.

@@ -10,7 +10,7 @@
 
 namespace quern {
 
-// Blocks on disk, each compressed and with a checksum. Thread-safe.
+// Blocks on disk, each with a checksum, and compressed where that pays. Thread-safe.
 class SpillFile {
  public:
   explicit SpillFile(const std::string& folder) : file_(File::temporary(folder)) {}
@@ -21,11 +21,10 @@ class SpillFile {
   // The result lies in `buffer`.
   Str read(const Block& block, Buffer& buffer) const;
 
-  uint64_t size() const { return size_; }
-
  private:
   File file_;
   std::atomic<uint64_t> size_{0};
+  std::atomic<int> blocks_until_trial_{0};
 };
 
 }  // namespace quern

@@ -54,6 +54,10 @@ TEST_P(Kernel, EqualsItsPlainTwins) {
   for_each_text([](std::string_view text) { test::expect_plain_results(GetParam(), text); });
 }
 
+TEST_P(Kernel, CountsMoreLettersThanALaneHolds) {
+  test::expect_plain_results(GetParam(), std::string(40'000, 'Z'));
+}
+
 TEST_P(Kernel, ListsQuotedFieldsAcrossBlocks) {
   std::string quoted;
   for (size_t size = 0; size < 150; ++size)

@@ -24,6 +24,16 @@ void check_count_byte(const Kernels& set, std::string_view text) {
   }
 }
 
+void check_count_letters(const Kernels& set, std::string_view text) {
+  std::array<uint64_t, 26> expected{};
+  for (const uint8_t byte : text) {
+    if (std::isalpha(byte) != 0) ++expected.at(std::tolower(byte) - 'a');
+  }
+  std::array<uint64_t, 26> found{};
+  set.count_letters(text, found.data());
+  ASSERT_EQ(found, expected);
+}
+
 void check_find_last_label_colon(const Kernels& set, std::string_view text) {
   size_t expected = std::string_view::npos;
   for (size_t i = 1; i < text.size(); ++i) {
@@ -152,6 +162,7 @@ void check_classify_markup(const Kernels& set, std::string_view html) {
 void expect_plain_results(const Kernels& set, std::string_view text) {
   check_count_line_ends(set, text);
   check_count_byte(set, text);
+  check_count_letters(set, text);
   check_find_last_label_colon(set, text);
   check_list_either_byte(set, text);
   check_list_words(set, text);

@@ -114,19 +114,23 @@ struct Codec<Decimal> {
   static constexpr uint64_t kSign = uint64_t{1} << 63;
 
   static size_t bound(Decimal /*number*/) { return sizeof(Decimal); }
-  template <Form>
+  // A value need not keep the order, which saves turning its bytes round.
+  template <Form kForm>
+  static uint64_t turned(uint64_t half) {
+    return kForm == Form::value ? half : __builtin_bswap64(half);
+  }
+  template <Form kForm>
   static char* put(char* out, Decimal number) {
-    const uint64_t high = __builtin_bswap64(static_cast<uint64_t>(number.units() >> 64) ^ kSign);
-    const uint64_t low = __builtin_bswap64(static_cast<uint64_t>(number.units()));
+    const uint64_t high = turned<kForm>(static_cast<uint64_t>(number.units() >> 64) ^ kSign);
+    const uint64_t low = turned<kForm>(static_cast<uint64_t>(number.units()));
     std::memcpy(out, &high, sizeof high);
     std::memcpy(out + sizeof high, &low, sizeof low);
     return out + sizeof number;
   }
-  template <Form>
+  template <Form kForm>
   static Decimal take(Reader& reader) {
     const auto half = [&] {
-      return __builtin_bswap64(load<uint64_t>(std::exchange(reader.in, reader.in + 8)) ^
-                               reader.flip);
+      return turned<kForm>(load<uint64_t>(std::exchange(reader.in, reader.in + 8)) ^ reader.flip);
     };
     const Decimal::Units high = static_cast<int64_t>(half() ^ kSign);
     return Decimal::from_units(high << 64 | half());

@@ -7,6 +7,7 @@
 namespace quern {
 
 struct Plan;
+struct ShuffleSpec;
 
 // When an iteration ends: at whichever comes first. Give at least one.
 struct Until {
@@ -32,7 +33,8 @@ class Flow {
 
   // `kept` says which facts survive the step.
   Flow then(const Factory<RecordOperator>& step, Facts kept) const;
-  Flow with_moot_order() const;
+  // Tells it what the types of its records imply.
+  Flow typed(KeyWriter write_key, bool values_are_alike) const;
   Flow concat(const Flow& other) const;
 
   Flow combined(std::shared_ptr<const Combiner> combiner) const;
@@ -52,11 +54,13 @@ class Flow {
   void write(Table table) const;
 
  private:
+  StageId add_stage(const char* purpose, const ShuffleSpec& spec) const;
   Flow read_back(StageId stage, bool order_is_moot) const;
 
   Plan* plan_;
   std::vector<Feed> feeds_;
   Facts facts_;
+  KeyWriter write_key_ = nullptr;  // null if the keys are not those of a Pairs
 };
 
 }  // namespace detail

@@ -112,6 +112,15 @@ void write_item(RowWriter& row, const T& item) {
   if constexpr (Tuple<T>) row.end_list();
 }
 
+// For showing a key in a report.
+using KeyWriter = void (*)(RowWriter& row, PaddedStr key);
+
+template <typename K>
+void write_key(RowWriter& row, PaddedStr key) {
+  Scratch scratch;
+  write_cells(row, decode_key<K>(key, scratch));
+}
+
 // A row for each record.
 template <typename K, typename V>
 class PairRows : public RecordOperator {
@@ -141,14 +150,11 @@ class ListRows : public RecordOperator {
   void push(Batch batch) override {
     for (const Record& record : batch) {
       if (!in_row_ || !equal(record.key(), key_.view())) begin_row(record.key());
-      PaddedStr previous = last_value_.view();
-      for (Reader values = reader_of(record.value()); values.in != values.end;) {
-        const char* const begin = values.in;
-        const V value = take_value<V>(values);
-        const PaddedStr bytes(begin, values.in - begin);
-        if (!drop_repeats_ || !equal(bytes, std::exchange(previous, bytes))) add(value);
+      if constexpr (Bulk<V>) {
+        add_in_bulk(reader_of(record.value()));
+      } else {
+        add_singly(reader_of(record.value()));
       }
-      if (drop_repeats_) last_value_.assign(previous);
     }
   }
 
@@ -160,13 +166,34 @@ class ListRows : public RecordOperator {
   }
 
  private:
-  void add(const V& value) {
-    if constexpr (Bulk<V>) {
-      pending_[pending_count_++] = value;
-      if (pending_count_ == pending_.size()) write_pending();
-    } else {
-      write_item(row_, value);
+  void add_singly(Reader values) {
+    PaddedStr previous = last_bytes_.view();
+    while (values.in != values.end) {
+      const char* const begin = values.in;
+      const V value = take_value<V>(values);
+      const PaddedStr bytes(begin, values.in - begin);
+      if (!drop_repeats_ || !equal(bytes, std::exchange(previous, bytes))) write_item(row_, value);
     }
+    if (drop_repeats_) last_bytes_.assign(previous);
+  }
+
+  // The last value stays pending, to be compared with the next.
+  void add_in_bulk(Reader values) {
+    const bool keeps_repeats = !drop_repeats_;
+    size_t count = pending_count_;
+    V last = count > 0 ? pending_[count - 1] : V{};
+    while (values.in != values.end) {
+      const V value = take_value<V>(values);
+      pending_[count] = value;
+      count += keeps_repeats || count == 0 || value != last ? 1 : 0;
+      last = value;
+      if (count < pending_.size()) continue;
+      pending_count_ = count - 1;
+      write_pending();
+      pending_[0] = last;
+      count = 1;
+    }
+    pending_count_ = count;
   }
 
   void write_pending() {
@@ -178,7 +205,7 @@ class ListRows : public RecordOperator {
     flush();
     in_row_ = true;
     key_.assign(key);
-    last_value_.assign({key.data(), 0});  // no value is encoded as nothing
+    last_bytes_.assign({key.data(), 0});  // no value is encoded as nothing
     write_cells(row_, decode_key<K>(key, scratch_));
     row_.begin_list();
   }
@@ -187,7 +214,7 @@ class ListRows : public RecordOperator {
   bool drop_repeats_;
   bool in_row_ = false;
   PaddedString key_;
-  PaddedString last_value_;
+  PaddedString last_bytes_;
   std::array<V, Bulk<V> ? kBatchSize : 0> pending_;
   size_t pending_count_ = 0;
   Scratch scratch_;
