@@ -1,11 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
-project(quern VERSION 0.1.0 LANGUAGES CXX)
+project(quern VERSION 0.2.0 DESCRIPTION "A fast MapReduce library and command" LANGUAGES CXX)
 
 option(QUERN_TESTS "Build the tests" OFF)
 option(QUERN_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+if(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O3)  # inside a project that has chosen none
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -25,7 +28,8 @@ quern_layer(io USES base LIBRARIES ICU::uc PkgConfig::codecs ${QUERN_brotlidec} 
 quern_layer(cluster USES io)
 quern_layer(formats USES io LIBRARIES PkgConfig::re2 simdjson::simdjson)
 quern_layer(shuffle USES io LIBRARIES PkgConfig::lz4)
-quern_layer(plan USES formats shuffle)
+quern_layer(report USES formats)
+quern_layer(plan USES report shuffle)
 quern_layer(local USES plan)
 quern_layer(hadoop USES plan cluster)
 quern_layer(api USES local hadoop LIBRARIES CLI11::CLI11)
@@ -39,13 +43,15 @@ target_compile_options(quern_shuffle PRIVATE -fno-tree-slp-vectorize)
 # The linters and the sanitizers compile many files as one, but this one includes itself.
 set_source_files_properties(src/formats/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-set_source_files_properties(src/hadoop/driver.cpp PROPERTIES
-  COMPILE_DEFINITIONS QUERN_JAR_PATH="${PROJECT_BINARY_DIR}/build.jar")
-
 # What a user's program links: all of the code, but only the public headers.
 add_library(quern_library INTERFACE)
 add_library(quern::quern ALIAS quern_library)
 target_link_libraries(quern_library INTERFACE quern_headers $<LINK_ONLY:quern_api>)
+target_compile_definitions(quern_library INTERFACE QUERN_JAR_PATH="${PROJECT_BINARY_DIR}/build.jar")
+
+include(GNUInstallDirs)
+set(QUERN_DATA_FOLDER ${CMAKE_INSTALL_DATADIR}/quern)
+file(RELATIVE_PATH jar_from_command /${CMAKE_INSTALL_BINDIR} /${QUERN_DATA_FOLDER}/build.jar)
 
 file(GLOB job_sources CONFIGURE_DEPENDS jobs/*.cpp)
 add_library(quern_jobs STATIC ${job_sources})
@@ -54,7 +60,8 @@ target_link_libraries(quern_jobs PUBLIC quern::quern)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(quern_cli OBJECT ${cli_sources})
-target_compile_definitions(quern_cli PRIVATE QUERN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(quern_cli PRIVATE QUERN_VERSION="${PROJECT_VERSION}"
+                                             QUERN_JAR_FROM_COMMAND="${jar_from_command}")
 target_link_libraries(quern_cli PUBLIC quern_jobs quern_api quern_streaming)
 add_executable(quern)
 target_link_libraries(quern PRIVATE quern_cli)
@@ -63,9 +70,14 @@ foreach(filter htmltowords htmltohosts)
                      COMMAND ${CMAKE_COMMAND} -E create_symlink quern ${PROJECT_BINARY_DIR}/${filter})
 endforeach()
 
+include(cmake/Jar.cmake)
+
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(examples)
   add_subdirectory(tools)
+  add_subdirectory(packaging)
+else()
+  set_target_properties(quern quern_cli quern_jobs quern_streaming PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 if(QUERN_TESTS)
   enable_testing()

@@ -1,31 +1,43 @@
 # A front for CMake. `make help` lists the targets.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 # Public test files that are too large or not ours to ship. Tests that need them skip without them.
 export QUERN_TEST_DATA ?= $(abspath ../shared/data)
 
 configure = cmake -S . -B $(BUILD) -G Ninja -DQUERN_TESTS=$(1) $(CMAKE_FLAGS) >/dev/null
+build_jar = cmake --build $(BUILD) -j $(JOBS) --target quern_jar
+as_owner_of_prefix = $(shell { mkdir -p $(DESTDIR)$(PREFIX) && test -w $(DESTDIR)$(PREFIX); } 2>/dev/null || echo sudo)
 
-.PHONY: all programs demo test test-sanitized test-hadoop test-full fuzz lint bench clean help
+.PHONY: all programs jar install package writeup dist demo test test-sanitized test-browser test-hadoop \
+  test-full fuzz lint bench clean help
 
 all: programs ## build build/quern, the examples and, with a JDK and Maven, build/build.jar
-	@if command -v javac >/dev/null && command -v mvn >/dev/null; then $(MAKE) -s $(BUILD)/build.jar; fi
+	@if command -v javac >/dev/null && command -v mvn >/dev/null; then $(build_jar); fi
 
 programs:
 	@scripts/install-packages build
 	$(call configure,OFF)
 	cmake --build $(BUILD) -j $(JOBS)
 
-$(BUILD)/java/shim.jar: java/pom.xml $(shell find java/src -name '*.java')
-	mvn -q -B -f java/pom.xml -Dquern.build=$(abspath $(BUILD))/java package
-	@touch $@
+jar: programs
+	@scripts/install-packages hadoop
+	$(build_jar)
 
-$(BUILD)/build.jar: $(BUILD)/java/shim.jar $(BUILD)/quern
-	scripts/pack-jar $(BUILD)
+install: jar ## install into PREFIX, by default /usr/local; it uses sudo if it has to
+	$(as_owner_of_prefix) env DESTDIR=$(DESTDIR) cmake --install $(BUILD) --prefix $(abspath $(PREFIX))
 
-$(BUILD)/quern:
-	@$(MAKE) programs
+package: jar ## make build/quern_VERSION_ARCHITECTURE.deb
+	@scripts/install-packages package
+	cd $(BUILD) && cpack
+
+writeup: ## render docs/jobs.md as answers.html and answers.pdf
+	@scripts/install-packages writeup
+	scripts/writeup
+
+dist: jar writeup ## pack the sources, build.jar, the write-up and sample output
+	@scripts/dist $(BUILD)
 
 demo: programs ## run a few jobs on text that is at hand
 	@scripts/demo $(BUILD)/quern
@@ -35,6 +47,11 @@ test: ## build and run the tests
 	$(call configure,ON)
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+	python3 -B tests/manual.py $(BUILD)
+
+test-browser: programs ## open reports in headless Chromium
+	@scripts/install-packages browser
+	python3 -B tests/report/browser.py $(BUILD)
 
 test-sanitized: ## run the tests under ASan and UBSan, and the engine's under TSan
 	@scripts/install-packages build test clang
@@ -44,7 +61,7 @@ test-sanitized: ## run the tests under ASan and UBSan, and the engine's under TS
 	scripts/configure-sanitized $(BUILD)/thread thread
 	cmake --build $(BUILD)/thread -j $(JOBS)
 	ctest --test-dir $(BUILD)/thread -j $(JOBS) --output-on-failure --no-tests=error \
-	  -R '^(Budget|Dataflow|ClickRate|Check|LongLines|Output|Bzip2)|Oracle'
+	  -R '^(Budget|Reports|Dataflow|ClickRate|Check|LongLines|Output|Bzip2)|Oracle'
 
 fuzz: ## fuzz each parser for ten minutes
 	@scripts/install-packages build test clang
@@ -54,29 +71,33 @@ test-hadoop: ## run every job on a temporary Hadoop cluster
 	@scripts/install-packages build test hadoop
 	$(call configure,ON)
 	cmake --build $(BUILD) -j $(JOBS)
-	@$(MAKE) -s $(BUILD)/build.jar
+	$(build_jar)
 	tests/hadoop/jobs.sh $(BUILD)
 
 test-full: export QUERN_RANDOM_JOBS = 200
-test-full: test test-hadoop ## also run the slow checks: large inputs, and the cluster's own
+test-full: test-browser test test-hadoop ## also run the slow checks: large inputs, other processors, installing
+	@scripts/install-packages portable install-test
+	tests/portable.sh $(BUILD)
+	python3 -B tests/manual.py $(BUILD) --on-hadoop
 	tests/memory.sh $(BUILD)
 	tests/streaming/real_jobs.sh $(BUILD)
 	tests/large_crawl.sh $(BUILD)
 	bench/run --quern-build $(BUILD) --page-agreement
 	tests/cluster/lifecycle.sh $(BUILD)
 	tests/cluster/several_hosts.sh $(BUILD)
+	tests/install.sh $(BUILD)
 
 lint: ## check the format and run the linters
 	@scripts/install-packages build test lint
 	$(call configure,ON)
 	scripts/lint $(BUILD)
 
-bench: all ## time quern beside its peers; BENCH_FLAGS=--help lists the options
+bench: jar ## time quern beside its peers; BENCH_FLAGS=--help lists the options
 	@scripts/install-packages bench
 	bench/run --quern-build $(BUILD) $(BENCH_FLAGS)
 
 clean: ## remove all that was built or downloaded
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) answers.html answers.pdf
 
 help:
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16

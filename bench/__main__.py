@@ -7,11 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bench import chart, hadoop, machine, table, untuned
-from bench.cases import CASES
+from bench import cases, chart, hadoop, hadoop_jobs, limits, machine, table, untuned
 from bench.compare import MismatchError
 from bench.measure import Result, measure
 from bench.model import Case, quern
+
+_GROUPS = {"tuned": cases.CASES, "untuned": untuned.CASES, "limits": limits.CASES}
 
 _log = logging.getLogger(__name__)
 
@@ -20,22 +21,32 @@ def main() -> None:
     options = _parse_options()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     os.environ["QUERN_BUILD"] = str(options.quern_build)
-    if options.on_hadoop:
-        print(hadoop.race(options.quern_build / "quern", options.data.resolve()))
-        return
     if options.page_agreement:
         from bench import page_agreement  # only this needs the parsers in this process
 
         sys.exit(page_agreement.check(options.quern_build / "quern", options.data.resolve()))
-    named = [case for case in (*CASES, *untuned.CASES) if case.name in (options.only or ())]
-    results = [_run(case, options) for case in named or CASES]
+    if not options.on_hadoop:
+        _run_groups(options)
+    if options.on_hadoop or not (options.only or options.quern_only or options.peers_only):
+        command, data = options.quern_build / "quern", options.data.resolve()
+        print(f"{hadoop.race(command, data)}\n", flush=True)
+        print(hadoop_jobs.time_each(options.quern_build, data))
 
-    print(table.summary(results))
-    if options.chart:
-        options.chart.write_text(chart.ratios(results))
+
+def _run_groups(options: argparse.Namespace) -> None:
+    everything: list[Result] = []
+    for group, members in _GROUPS.items():
+        chosen = [case for case in members if not options.only or {group, case.name} & {*options.only}]
+        results = [_run(case, options) for case in chosen if case.peers or not options.peers_only]
+        if not results:
+            continue
+        print(f"{group}:\n\n{(table.limits if group == 'limits' else table.summary)(results)}\n", flush=True)
+        if options.chart and group == "tuned":
+            options.chart.write_text(chart.ratios(results))
+        everything += results
     if not options.quern_only:
-        print(f"\nEvery peer:\n\n{table.peer_times(results)}\n\n{machine.peer_versions()}.")
-    print(f"\n{machine.processor()}. Median wall time; rounds: {options.rounds}. MB is peak resident memory.")
+        print(f"Every peer:\n\n{table.peer_times(everything)}\n\n{machine.peer_versions()}.")
+    print(f"{machine.processor()}. Median wall time; rounds: {options.rounds}. MB is peak resident memory.\n")
 
 
 def _run(case: Case, options: argparse.Namespace) -> Result:
@@ -53,22 +64,22 @@ def _run(case: Case, options: argparse.Namespace) -> Result:
 
 
 def _parse_options() -> argparse.Namespace:
-    names = [case.name for case in (*CASES, *untuned.CASES)]
+    names = [*_GROUPS, *(case.name for members in _GROUPS.values() for case in members)]
     parser = argparse.ArgumentParser(
         prog="bench/run",
         description="Time quern against its peers. A mismatch fails the run; a missed target does not.",
-        epilog=f"Cases: {', '.join(names)}. Relative paths start at the repository's root.",
+        epilog=f"Groups, then cases: {', '.join(names)}. Relative paths start at the repository's root.",
     )
     add = parser.add_argument
-    add("--only", nargs="+", choices=names, metavar="NAME", help="run these cases, not those with a target")
+    add("--only", nargs="+", choices=names, metavar="NAME", help="run these groups or cases alone")
     add("--rounds", type=_positive, default=5, metavar="N", help="timed rounds (default: %(default)s)")
     add("--data", type=Path, default="build/bench/data", metavar="DIR", help="inputs (default: %(default)s)")
     add("--quern-build", type=Path, default="build", metavar="DIR", help="quern (default: %(default)s)")
-    add("--chart", type=Path, metavar="FILE.svg", help="also draw the ratios")
+    add("--chart", type=Path, metavar="FILE.svg", help="also draw the ratios of the tuned cases")
     one_side = parser.add_mutually_exclusive_group()
     one_side.add_argument("--quern-only", action="store_true", help="time quern alone, for tuning")
     one_side.add_argument("--peers-only", action="store_true", help="time and compare the peers alone")
-    one_side.add_argument("--on-hadoop", action="store_true", help="time quern and Java on a cluster instead")
+    one_side.add_argument("--on-hadoop", action="store_true", help="run only the cases on a cluster")
     one_side.add_argument("--page-agreement", action="store_true", help="check pages against Lexbor instead")
     return parser.parse_args()
 

@@ -1,4 +1,4 @@
-"""Every benchmark: a job, its input, its peers and its target."""
+"""The benchmarks that were tuned for: a job, its input, its peers and its target."""
 
 from bench import crawls, streaming
 from bench.generators import RARE_WORD
@@ -18,7 +18,7 @@ _PROSE_PEERS = [engine.WORDCOUNT_PROSE for engine in _ENGINES]
 _BIGRAMS = quern("bigrams", "--within-lines")
 _GREP = quern("grep", RARE_WORD)
 
-_CLICKRATE = Program("quern", "quern", ["clickrate", "-q"], parts=["impressions", "clicks"])
+CLICKRATE = Program("quern", "quern", ["clickrate", "-q"], parts=["impressions", "clicks"])
 
 CASES = [
     Case("wordcount", ZIPF, _WORD_COUNTS, [engine.WORDCOUNT for engine in _ENGINES], target=3),
@@ -33,7 +33,7 @@ CASES = [
     Case("grep-files", ZIPF_FILES, [_GREP], commands.ripgrep(RARE_WORD), target=1),
     Case("sort", ROWS, [quern("sort")], [commands.SORT, *(engine.SORT for engine in _ENGINES)], target=4),
     Case("ratings", RATINGS, [quern("ratings")], [engine.RATINGS for engine in _ENGINES], target=4),
-    Case("clickrate", AD_LOGS, [_CLICKRATE], [engine.CLICKRATE for engine in _ENGINES], target=2.5),
+    Case("clickrate", AD_LOGS, [CLICKRATE], [engine.CLICKRATE for engine in _ENGINES], target=2.5),
     *crawls.CASES,
     *streaming.CASES,
 ]

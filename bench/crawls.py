@@ -2,7 +2,7 @@
 
 import sys
 
-from bench.crawl_inputs import JAVA_ARCHIVE, JAVA_PAGES, RUST_PAGES
+from bench.crawl_inputs import JAVA_PAGES, RUST_PAGES
 from bench.model import Case, Contender, Program
 
 # Otherwise malloc hands each tree's memory back to the kernel, and the next page faults it in again.
@@ -16,15 +16,15 @@ def _extractor(name: str, part: str) -> Contender:
     return Contender(name, lambda source: [*command, str(source)], has_result=False)
 
 
-_TEXT = [_extractor(name, "text") for name in ("Resiliparse", "selectolax")]
+TEXT_EXTRACTORS = [_extractor(name, "text") for name in ("Resiliparse", "selectolax")]
 _LINKS = [_extractor(name, "links") for name in ("Resiliparse", "selectolax")]
 _WORDCOUNT = [Program("quern", "quern", ["wordcount", "-q", "--html"])]
 _OUTLINKS = [Program("quern", "quern", ["outlinks", "-q"])]
+DEGREES = Program("quern", "quern", ["degrees", "-q", "--from", "h0.example.org"])
 
 CASES = [
-    Case("wordcount-html", JAVA_PAGES, _WORDCOUNT, _TEXT, target=3),
-    Case("wordcount-html-rust", RUST_PAGES, _WORDCOUNT, _TEXT, target=3),
+    Case("wordcount-html", JAVA_PAGES, _WORDCOUNT, TEXT_EXTRACTORS, target=3),
+    Case("wordcount-html-rust", RUST_PAGES, _WORDCOUNT, TEXT_EXTRACTORS, target=3),
     Case("outlinks", JAVA_PAGES, _OUTLINKS, _LINKS, target=3),
     Case("outlinks-rust", RUST_PAGES, _OUTLINKS, _LINKS, target=3),
-    Case("wordcount-warc", JAVA_ARCHIVE, _WORDCOUNT, [], target=None),
 ]

@@ -1,5 +1,6 @@
 """What a benchmark is made of."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -65,6 +66,14 @@ def quern(job: str, *arguments: str) -> Program:
 
 
 @dataclass(frozen=True)
+class Limit:
+    """For a case without peers: on its first program's seconds, or on the second's as a multiple of them."""
+
+    most: float = math.inf
+    least: float = 0
+
+
+@dataclass(frozen=True)
 class Case:
     """One job on one input. `target` is the least ratio wanted of the first program."""
 
@@ -73,3 +82,4 @@ class Case:
     programs: Sequence[Program]
     peers: Sequence[Contender]
     target: float | None
+    limit: Limit | None = None

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bench.inputs import MEGABYTE
 from bench.measure import Result, Timing
+from bench.model import Limit
 
 _COLUMNS = (
     "Case",
@@ -20,14 +21,25 @@ _COLUMNS = (
 
 
 def summary(results: Sequence[Result]) -> str:
-    rows = [_COLUMNS, ["---"] * len(_COLUMNS), *(row for result in results for row in _rows(result))]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return markdown(_COLUMNS, [row for result in results for row in _rows(result)])
+
+
+def limits(results: Sequence[Result]) -> str:
+    columns = ("Case", "Input", "First, s", "Second", "Second, s", "Figure", "Target", "Met")
+    return markdown(
+        columns, [_limit_row(result, result.case.limit) for result in results if result.case.limit]
+    )
+
+
+def markdown(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [columns, ["---"] * len(columns), *rows])
 
 
 def peer_times(results: Sequence[Result]) -> str:
     return "\n".join(
         f"- {result.case.name}: {'; '.join(map(_peer_time, _fastest_first(result.peers)))}"
         for result in results
+        if result.peers
     )
 
 
@@ -44,16 +56,41 @@ def _row(
     ratio = peer.seconds / ours.seconds if ours and peer else None
     return [
         name,
-        f"{result.case.input.name}, {result.input_bytes / MEGABYTE:.0f} MB",
+        _input(result),
         f"{result.read_seconds:#.2g}" if result.read_seconds else "",
         _seconds(ours) if ours else "",
         f"{peer.contender.name} {_seconds(peer)}" if peer else "",
         f"{ratio:.2f}x" if ratio else "",
         f"{target:g}x" if target else "",
-        ("yes" if ratio >= target else "**no**") if ratio and target else "",
+        _verdict(ratio >= target) if ratio and target else "",
         _peak_megabytes(ours) if ours else "",
         _peak_megabytes(peer) if peer else "",
     ]
+
+
+def _limit_row(result: Result, limit: Limit) -> list[str]:
+    first, *others = result.ours
+    second = next(iter(others), None)
+    figure, unit = (second.seconds / first.seconds, "x") if second else (first.seconds, " s")
+    return [
+        result.case.name,
+        _input(result),
+        _seconds(first),
+        second.contender.name if second else "",
+        _seconds(second) if second else "",
+        f"{figure:#.3g}{unit}",
+        f"at least {limit.least:g}{unit}" if limit.least else f"at most {limit.most:g}{unit}",
+        _verdict(limit.least <= figure <= limit.most),
+    ]
+
+
+def _input(result: Result) -> str:
+    size = result.input_bytes / MEGABYTE
+    return f"{result.case.input.name}, " + (f"{size:.0f} MB" if size >= 1 else f"{size * 1000:.0f} kB")
+
+
+def _verdict(met: bool) -> str:
+    return "yes" if met else "**no**"
 
 
 def _fastest_first(timings: Sequence[Timing]) -> list[Timing]:

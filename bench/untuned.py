@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from bench import generators
-from bench.inputs import AD_LOGS, MEGABYTE, PROSE, RATINGS, ROWS, ZIPF, ZIPF_FILES, Input
+from bench import crawls, generators
+from bench.crawl_inputs import DEEP_CRAWL, JAVA_ARCHIVE, JAVA_PAGES, pages_in
+from bench.inputs import MEGABYTE, PROSE, RATINGS, ROWS, Input
 from bench.model import Case, Program, quern
 from bench.peers import clickhouse, commands, duckdb, polars
 
@@ -67,6 +68,13 @@ def _quoted(rows: bytes) -> bytes:
     return b'"' + rows.replace(b",", b'","').replace(b"\n", b'"\n"') + b'"\n'
 
 
+def _write_large_page(target: Path) -> None:
+    pages = pages_in(JAVA_PAGES.ensure(target.parent.parent))
+    target.write_bytes(max(pages, key=lambda page: page.stat().st_size).read_bytes())
+
+
+_LARGE_PAGE = Input("large-page.html", _write_large_page)
+_HTMLTOWORDS = Program("quern", "htmltowords", reads_pipe=True)
 _WORDCOUNT = quern("wordcount")
 _SPACED = [quern("wordcount", "--words", "whitespace")]
 _COUNTERS = [clickhouse.WORDCOUNT, duckdb.WORDCOUNT, polars.WORDCOUNT]
@@ -77,7 +85,6 @@ _FORMS = [
     _WORDCOUNT,
     replace(quern("wordcount", "-"), name="from a pipe", reads_pipe=True),
     Program("textbook form", "examples/textbook_word_count", ["-q"], has_result=False),
-    replace(quern("wordcount", "-j", "1"), name="-j 1"),
     replace(quern("wordcount", "-j", "64"), name="-j 64"),
 ]
 _FORMATS = [
@@ -88,12 +95,6 @@ _FORMATS = [
     ),
     replace(quern("lineindex", "--format", "sqlite"), name="sqlite", has_result=False, folder_option="-o"),
 ]
-
-
-def _with_spills(name: str, source: Input, program: Program, memory: str) -> Case:
-    """The budget is a tenth of the input."""
-    tight = replace(program, name=f"--memory {memory}", arguments=[*program.arguments, "--memory", memory])
-    return Case(f"spill-{name}", source, [program, tight], [], target=None)
 
 
 def _grep(name: str, *search: str) -> Case:
@@ -137,7 +138,7 @@ CASES = [
     ),
     Case("gzip", _packed(".gz", "gzip", "-n"), [_WORDCOUNT], _COUNTERS[:2], 2),
     Case("zstd", _packed(".zst", "zstd"), [_WORDCOUNT], _COUNTERS[:2], 2),
-    Case("bzip2", _packed(".bz2", "bzip2"), [_WORDCOUNT], _COUNTERS[:1], 2),
+    Case("bzip2", _packed(".bz2", "bzip2"), [_WORDCOUNT], [], target=None),  # no peer reads it
     Case("gzip-files", _pieces("gzip-files", 5000, packed=True), [_WORDCOUNT], _FOLDER_COUNTERS, 2),
     Case("tiny-files", _pieces("tiny-files", 100_000, packed=False), [_WORDCOUNT], _FOLDER_COUNTERS, 2),
     _grep("grep-common", "the"),
@@ -152,11 +153,7 @@ CASES = [
     ),
     Case("forms", _TEXT, _FORMS, _COUNTERS[:1], 2),
     Case("formats", PROSE, _FORMATS, [], target=None),
-    _with_spills("wordcount", ZIPF, _WORDCOUNT, "25M"),
-    _with_spills("bigrams", ZIPF, quern("bigrams"), "25M"),
-    _with_spills("index", ZIPF_FILES, quern("index"), "25M"),
-    _with_spills("lineindex", ZIPF, quern("lineindex"), "25M"),
-    _with_spills("sort", ROWS, quern("sort"), "20M"),
-    _with_spills("ratings", RATINGS, quern("ratings"), "60M"),
-    _with_spills("clickrate", AD_LOGS, replace(quern("clickrate"), parts=["impressions", "clicks"]), "54M"),
+    Case("warc", JAVA_ARCHIVE, [quern("wordcount")], crawls.TEXT_EXTRACTORS, 2),
+    Case("htmltowords", _LARGE_PAGE, [_HTMLTOWORDS], crawls.TEXT_EXTRACTORS, 2),
+    Case("degrees-deep", DEEP_CRAWL, [crawls.DEGREES], [], target=None),
 ]

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "api/command_line.h"
 #include "api/exit_status.h"
 #include "api/option_values.h"
+#include "api/parser.h"
 #include "base/fail.h"
 #include "io/database.h"
 #include "io/file.h"
@@ -48,7 +48,8 @@ void print_best_ads(const std::string& path, const std::string& page, int64_t to
 
 int best_ad_command(int argc, char** argv) {
   using Kind = Parameter::Kind;
-  const Program program{"quern best-ad", "Print a page's best ads: ad, rate, clicks, impressions"};
+  const Program program{"quern best-ad", "Print a page's best ads: ad, rate, clicks, impressions",
+                        "--top 3 rates.db news.example"};
   return exit_status_of(program.name, [&] {
     auto given =
         parse_parameters(argc, argv, program,

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "base/fail.h"
+#include "base/suggestion.h"
 #include "cluster/cluster.h"
 #include "cluster/hadoop.h"
 
@@ -15,9 +16,10 @@ using cluster::Role;
 constexpr unsigned kMostWorkers = 32;
 
 constexpr std::string_view kHadoopHelp =
-    R"(Hadoop's own commands, against quern's cluster while it runs and otherwise against your Hadoop.
-Usage: quern hadoop fs|dfs ARGS...            The file system shell; `fs -help` lists its commands
-       quern hadoop jar JAR [CLASS] ARGS...   Run a Java job
+    R"(Hadoop's own commands, on quern's cluster while it runs, else on your Hadoop
+Usage:   quern hadoop fs|dfs ARGS...           Files; `fs -help` says how
+         quern hadoop jar JAR [CLASS] ARGS...  Run a Java job
+Example: quern hadoop fs -put books /books
 )";
 
 struct StartOptions {
@@ -104,7 +106,11 @@ int run_stop(const Folder& folder) {
 
 int cluster_command(int argc, char** argv) {
   CLI::App app("A real HDFS and YARN of your own.", "quern cluster");
-  app.footer("QUERN_CLUSTER_DIR names its folder; the default is ~/.local/share/quern/cluster.");
+  app.footer(
+      "Example: quern cluster start --workers 2\n"
+      "QUERN_CLUSTER_DIR names its folder; by default ~/.local/share/quern/cluster.");
+  app.get_formatter()->column_width(18);
+  app.set_help_all_flag("--help-all", "The options of each subcommand");
   app.require_subcommand(0, 1);
 
   bool force = false;
@@ -114,7 +120,7 @@ int cluster_command(int argc, char** argv) {
       ->add_flag("--force", force, "Erase the one that is there");
   options.add_to(*app.add_subcommand("start", "Start the daemons, formatting the first time"));
   app.add_subcommand("status", "List the daemons and their pids");
-  app.add_subcommand("shell", "Open a shell in the cluster's network, with `hadoop` on the PATH")
+  app.add_subcommand("shell", "Open a shell in the cluster's network")
       ->footer("`quern cluster shell -- COMMAND...` runs one command there instead.");
   app.add_subcommand("stop", "End the daemons and containers; the data stays");
 
@@ -127,7 +133,15 @@ int cluster_command(int argc, char** argv) {
   } catch (const CLI::Success& help) {
     return app.exit(help);
   } catch (const CLI::ParseError& error) {
-    fail<UsageError>("{}; see `quern cluster --help`", error.what());
+    const auto chosen = app.get_subcommands();
+    std::vector<std::string> known;
+    for (const CLI::App* each : app.get_subcommands({})) {
+      if (chosen.empty()) known.push_back(each->get_name());
+      for (const CLI::Option* option : each->get_options()) known.push_back(option->get_name());
+    }
+    const std::vector<std::string> unknown = app.remaining(true);
+    const std::string hint = unknown.empty() ? "" : did_you_mean(unknown[0], known);
+    throw UsageError(error.what() + (hint.empty() ? "; see `quern cluster --help`" : hint));
   }
 
   if (app.got_subcommand("shell")) run_shell(command);
@@ -147,7 +161,7 @@ int cluster_command(int argc, char** argv) {
 int hadoop_command(int argc, char** argv) {
   std::vector<std::string> arguments(argv + 1, argv + argc);
   if (arguments.empty()) fail<UsageError>("`quern hadoop` needs a command: fs, dfs or jar");
-  if (arguments[0] == "--help" || arguments[0] == "-h") {
+  if (arguments[0].starts_with("--help") || arguments[0] == "-h") {
     fmt::print("{}", kHadoopHelp);
     return 0;
   }

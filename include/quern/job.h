@@ -9,6 +9,11 @@
 #include <string>
 #include <vector>
 
+// The CMake target sets this. Otherwise it is where an installation has the jar, seen from here.
+#ifndef QUERN_JAR_PATH
+#define QUERN_JAR_PATH __FILE__ "/../../../share/quern/build.jar"
+#endif
+
 namespace quern {
 
 class JobSetup;
@@ -23,7 +28,8 @@ class Job {
   explicit Job(JobSetup& setup) : setup_(setup) {}
   Job(const Job&) = delete;
 
-  // Parameters. `names` is "--min-length" or "-E,--regex"; `help` is shown by --help.
+  // Parameters. `names` is "--min-length" or "-E,--regex"; `help` is shown by --help. One with the
+  // name of a common option takes its place.
 
   // A word that must be given before the inputs. Arguments are taken in the order they are asked
   // for.
@@ -87,7 +93,10 @@ struct Program {
   std::string example;  // the arguments of a typical run
 };
 
-// Parses the command line, runs the job, reports any error, and returns the exit status.
-int run(int argc, const char* const* argv, const JobFunction& job, const Program& program = {});
+// Parses the command line, runs the job, reports any error, and returns the exit status. `jar` is
+// where
+// `--on hadoop` finds build.jar, unless the environment variable QUERN_JAR says otherwise.
+int run(int argc, const char* const* argv, const JobFunction& job, const Program& program = {},
+        const char* jar = QUERN_JAR_PATH);
 
 }  // namespace quern

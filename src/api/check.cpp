@@ -39,7 +39,7 @@ uint64_t size_of(const FileList& documents) {
 
 }  // namespace
 
-std::string check_job(const Settings& given, const Planner& planner, Progress& progress) {
+std::string check_job(const Settings& given, const Planner& planner, Monitor& monitor) {
   uint64_t input_size = 0;
   size_t key_columns = 0;
   const Planner observant_planner = [&](JobFiles files, const BadRecords& bad_records) {
@@ -53,7 +53,7 @@ std::string check_job(const Settings& given, const Planner& planner, Progress& p
   settings.parts = 1;
   const auto run = [&](const std::string& output) {
     settings.output = output;
-    run_locally(settings, observant_planner, progress);
+    run_locally(settings, observant_planner, monitor);
     settings.lists_bad_records = false;
   };
 

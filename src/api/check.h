@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/progress.h"
+#include "base/monitor.h"
 #include "plan/planner.h"
 #include "plan/settings.h"
 
@@ -10,6 +10,6 @@ namespace quern {
 
 // Runs the job on this machine in several ways. Throws an Error at the first result that differs,
 // and else returns a verdict for the user.
-std::string check_job(const Settings& given, const Planner& planner, Progress& progress);
+std::string check_job(const Settings& given, const Planner& planner, Monitor& monitor);
 
 }  // namespace quern

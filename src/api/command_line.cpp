@@ -1,13 +1,10 @@
 #include "api/command_line.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <filesystem>
 
 #include "api/option_values.h"
 #include "base/fail.h"
-
 #include "base/units.h"
 #include "hadoop/task.h"
 #include "io/result_folder.h"
@@ -21,49 +18,6 @@ using Kind = Parameter::Kind;
 
 constexpr unsigned kMostThreads = 1024;
 constexpr size_t kLeastMemory = kMiB;
-
-// CLI11 only sorts the words; their values are checked by option_values.h, as a job's own are.
-class Parser {
- public:
-  explicit Parser(const Program& program) : app_(program.summary, program.name) {
-    app_.get_formatter()->column_width(32);
-  }
-
-  void add(const Parameter& parameter, const std::string& group) {
-    std::vector<std::string>& words = given[parameter.names];
-    CLI::Option* option = parameter.kind == Kind::flag
-                              ? app_.add_flag(parameter.names, words, parameter.help)
-                              : app_.add_option(parameter.names, words, parameter.help);
-    option->type_name(parameter.value_name)->default_str(parameter.fallback)->group(group);
-    if (parameter.kind == Kind::flag) return;
-    // Otherwise CLI11 takes a word in brackets, such as a pattern, for a list.
-    option->allow_extra_args(false)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    option->expected(1);
-    if (parameter.kind == Kind::inputs) inputs_ = option;
-    if (parameter.kind != Kind::option) option->required();
-  }
-
-  // False after --help.
-  bool parse(int argc, const char* const* argv) {
-    try {
-      if (inputs_ != nullptr) inputs_->expected(argc);  // it takes words until it has this many
-      app_.parse(argc, argv);
-      return true;
-    } catch (const CLI::CallForHelp&) {
-      if (inputs_ != nullptr) inputs_->expected(1, -1);
-      fmt::print("{}", app_.help());
-      return false;
-    } catch (const CLI::ParseError& error) {
-      throw UsageError(error.what());
-    }
-  }
-
-  GivenWords given;
-
- private:
-  CLI::App app_;
-  CLI::Option* inputs_ = nullptr;
-};
 
 std::string default_temp_folder() {
   const std::string folder = environment_variable("TMPDIR");
@@ -85,7 +39,8 @@ std::vector<CommonOption> common_options() {
        [](Line& line, Value value) { line.settings.overwrite = value.flag(); }},
       {{Kind::option, "--reducers", "How many part files to write", "N"},
        [](Line& line, Value value) { line.settings.parts = value.count(1, kMostParts); }},
-      {{Kind::option, "--format", "", "tsv|jsonl|sexp|sqlite"},
+      {{Kind::option, "--format", "How the rows are written; tsv by default",
+        "tsv|jsonl|sexp|sqlite"},
        [](Line& line, Value value) {
          line.settings.format =
              static_cast<Format>(value.choice({"tsv", "jsonl", "sexp", "sqlite"}));
@@ -117,6 +72,8 @@ std::vector<CommonOption> common_options() {
        [](Line& line, Value value) { line.settings.temp_folder = value.path(); }},
       {{Kind::option, "--split-size", "How much input a task gets at a time", "SIZE"},
        [](Line& line, Value value) { line.settings.split_size = value.size(1); }},
+      {{Kind::option, "--report", "Write a page about the run", "FILE.html"},
+       [](Line& line, Value value) { line.settings.report = value.path(); }},
       {{Kind::flag, "--check",
         "Write nothing; test that the result is the same however the job is cut up"},
        [](Line& line, Value value) { line.check = value.flag(); }},
@@ -127,32 +84,23 @@ std::vector<CommonOption> common_options() {
 
 }  // namespace
 
-std::optional<GivenWords> parse_parameters(int argc, const char* const* argv,
-                                           const Program& program,
-                                           const std::vector<Parameter>& parameters) {
-  Parser parser(program);
-  for (const Parameter& parameter : parameters) parser.add(parameter, "Options");
-  return parser.parse(argc, argv) ? std::optional(std::move(parser.given)) : std::nullopt;
-}
-
 std::optional<CommandLine> parse_command_line(int argc, const char* const* argv,
                                               const Program& program,
                                               const std::vector<Parameter>& parameters) {
-  Parser parser(program);
-  const std::vector<CommonOption> common = common_options();
-  try {
-    for (const Kind kind : {Kind::argument, Kind::inputs, Kind::flag, Kind::option}) {
-      for (const Parameter& parameter : parameters) {
-        if (parameter.kind == kind) parser.add(parameter, "Options");
-      }
-    }
-    for (const CommonOption& option : common) parser.add(option.parameter, "Common options");
-  } catch (const CLI::ConstructionError& error) {
-    fail("the job has a parameter whose name cannot be used: {}", error.what());
+  std::vector<CommonOption> common = common_options();
+  for (const Parameter& own : parameters) {
+    const std::vector<std::string> taken = own.each_name();
+    std::erase_if(common, [&](const CommonOption& option) {
+      const std::vector<std::string> names = option.parameter.each_name();
+      return std::ranges::find_first_of(names, taken) != names.end();
+    });
   }
-  if (!parser.parse(argc, argv)) return std::nullopt;
+  std::vector<Parameter> common_parameters(common.size());
+  std::ranges::transform(common, common_parameters.begin(), &CommonOption::parameter);
+  auto given = parse_parameters(argc, argv, program, parameters, common_parameters);
+  if (!given) return std::nullopt;
 
-  CommandLine line{.given = std::move(parser.given)};
+  CommandLine line{.given = std::move(*given)};
   Settings& settings = line.settings;
   for (const CommonOption& option : common) {
     for (const std::string& word : line.given[option.parameter.names]) {
@@ -170,7 +118,10 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv,
   }
   if (line.check && line.on_hadoop)
     fail<UsageError>("--check runs on this machine; leave out --on hadoop");
+  if (line.check && !settings.report.empty())
+    fail<UsageError>("--check writes nothing; leave out --report");
   settings.name = program.name;
+  settings.filter.report = settings.report;
   settings.filter.output = settings.output;
   return line;
 }

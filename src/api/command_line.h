@@ -1,29 +1,9 @@
 #pragma once
 
-#include <quern/job.h>
-
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
-
+#include "api/parser.h"
 #include "plan/settings.h"
 
 namespace quern {
-
-// Something that a job function asks of the command line.
-struct Parameter {
-  enum class Kind : uint8_t { argument, inputs, flag, option };
-
-  Kind kind;
-  std::string names;
-  std::string help;
-  std::string value_name;  // "N", "TEXT", or the choices
-  std::string fallback;
-};
-
-// By the names of the parameter: what the user gave, if anything. A flag gives "true".
-using GivenWords = std::map<std::string, std::vector<std::string>>;
 
 struct CommandLine {
   Settings settings;
@@ -34,14 +14,10 @@ struct CommandLine {
   GivenWords given;
 };
 
-// Nothing if the user only asked for help, which has then been printed. Throws UsageError.
+// As parse_parameters, with the options that every job has. A job's own parameter takes the place
+// of one of those that has its name.
 std::optional<CommandLine> parse_command_line(int argc, const char* const* argv,
                                               const Program& program,
                                               const std::vector<Parameter>& parameters);
-
-// The same for a command that is not a job, and so has no common options.
-std::optional<GivenWords> parse_parameters(int argc, const char* const* argv,
-                                           const Program& program,
-                                           const std::vector<Parameter>& parameters);
 
 }  // namespace quern

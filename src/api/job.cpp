@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <quern/job.h>
 
 #include "api/job_setup.h"

@@ -5,7 +5,6 @@
 #include <memory>
 
 #include "api/command_line.h"
-
 #include "plan/chunk.h"
 #include "plan/planner.h"
 

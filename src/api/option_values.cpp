@@ -1,21 +1,19 @@
 #include "api/option_values.h"
 
 #include <fmt/format.h>
-#include <strings.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
+#include "base/ascii.h"
 #include "base/fail.h"
+#include "base/suggestion.h"
 #include "base/units.h"
 
 namespace quern {
 namespace {
-
-bool same_but_for_case(const std::string& a, const std::string& b) {
-  return strcasecmp(a.c_str(), b.c_str()) == 0;
-}
 
 // Reads a number from the front of `text`, and returns what follows it, or null.
 template <typename Number>
@@ -26,8 +24,9 @@ const char* read_number(const std::string& text, Number& number) {
 
 }  // namespace
 
-void OptionValue::refuse(const std::string& expected) const {
-  fail<UsageError>("{} takes {}, not '{}'", names.substr(names.rfind(',') + 1), expected, text);
+void OptionValue::refuse(const std::string& expected, const std::string& hint) const {
+  fail<UsageError>("{} takes {}, not '{}'{}", names.substr(names.rfind(',') + 1), expected, text,
+                   hint);
 }
 
 bool OptionValue::flag() const { return choice({"false", "true"}) == 1; }
@@ -52,8 +51,8 @@ uint64_t OptionValue::size(uint64_t least) const {
   const char* unit = read_number(text, amount);
   for (const std::string prefix : {"", "K", "M", "G", "T"}) {
     if (unit == nullptr || !(amount < 0x1p60)) break;
-    const bool matches = same_but_for_case(unit, prefix) || same_but_for_case(unit, prefix + "B") ||
-                         same_but_for_case(unit, prefix + "iB");
+    const bool matches = ascii::equals(unit, prefix) || ascii::equals(unit, prefix + "B") ||
+                         ascii::equals(unit, prefix + "iB");
     if (matches && amount >= static_cast<double>(least)) return static_cast<uint64_t>(amount);
     amount *= 1024;
   }
@@ -63,8 +62,9 @@ uint64_t OptionValue::size(uint64_t least) const {
 
 size_t OptionValue::choice(const std::vector<std::string>& choices) const {
   const auto found = std::ranges::find_if(
-      choices, [&](const std::string& choice) { return same_but_for_case(choice, text); });
-  if (found == choices.end()) refuse(fmt::format("{}", fmt::join(choices, " or ")));
+      choices, [&](const std::string& choice) { return ascii::equals(choice, text); });
+  if (found == choices.end())
+    refuse(fmt::format("{}", fmt::join(choices, " or ")), did_you_mean(text, choices));
   return found - choices.begin();
 }
 

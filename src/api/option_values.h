@@ -23,7 +23,7 @@ struct OptionValue {
   std::pair<std::string, std::string> assignment() const;
 
  private:
-  [[noreturn]] void refuse(const std::string& expected) const;
+  [[noreturn]] void refuse(const std::string& expected, const std::string& hint = {}) const;
 };
 
 }  // namespace quern

@@ -1,22 +1,20 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <quern/job.h>
-#include <unistd.h>
 
-#include <chrono>
 #include <filesystem>
 
 #include "api/check.h"
 #include "api/exit_status.h"
 #include "api/job_setup.h"
-#include "base/units.h"
+#include "api/summary.h"
 #include "hadoop/hadoop_backend.h"
 #include "hadoop/task.h"
 #include "local/local_backend.h"
+#include "report/report_file.h"
+#include "shuffle/key_census.h"
 
 namespace quern {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 std::vector<Parameter> learn_parameters(const JobFunction& function) {
   JobSetup rehearsal;
@@ -29,65 +27,63 @@ std::vector<Parameter> learn_parameters(const JobFunction& function) {
   return rehearsal.parameters();
 }
 
-void print_summary(const std::string& name, const RunReport& report,
-                   std::chrono::duration<double> time) {
-  const Plan& plan = *report.plan;
-  uint64_t bytes = 0;
-  bool size_is_known = true;
-  for (size_t i = 0; i < plan.documents.size(); ++i) {
-    bytes += plan.documents.size_of(i);
-    size_is_known &= !plan.documents.is_pipe(i);
-  }
-  fmt::print(stderr, "{}: {}{} -> {} in {:.{}f} s on {}\n", name,
-             format_count(plan.documents.size(), "file"),
-             size_is_known ? ", " + format_size(bytes) : "", format_count(report.rows, "row"),
-             time.count(), time.count() < 1 ? 3 : 1, report.where);
-  if (report.rounds > 0) fmt::print(stderr, "  rounds: {}\n", format_count(report.rounds));
-  if (!report.round_sizes.empty()) {
-    fmt::print(stderr, "  new in each round: {}\n", fmt::join(report.round_sizes, " "));
-  }
-  if (report.spilled_bytes > 0) {
-    fmt::print(stderr, "  spilled to disk: {}\n", format_size(report.spilled_bytes));
-  }
-  for (const auto& [counter_name, counter] : plan.counters) {
-    if (counter.total() == 0) continue;
-    fmt::print(stderr, "  {}: {}\n", counter_name, format_count(counter.total()));
-  }
-}
-
-int run_job(const JobFunction& function, const CommandLine& line) {
-  const Clock::time_point start = Clock::now();
-  const Planner planner = [&](JobFiles files, const BadRecords& bad_records) {
+Planner planner_of(const JobFunction& function, const CommandLine& line) {
+  return [&](JobFiles files, const BadRecords& bad_records) {
     const auto setup = std::make_shared<JobSetup>(line, std::move(files), bad_records);
     Job job(*setup);
     function(job);
     finish_plan(setup->plan());
+    if (!line.settings.report.empty()) {
+      for (Stage& stage : setup->plan().stages) stage.spec.census = std::make_shared<KeyCensus>();
+    }
     return std::shared_ptr<const Plan>(setup, &setup->plan());  // the side files live as long
   };
-  if (is_hadoop_task()) return run_hadoop_task(line.settings, planner);
+}
 
-  Progress progress(!line.quiet && isatty(STDERR_FILENO) != 0);
-  if (line.check) {
-    const std::string verdict = check_job(line.settings, planner, progress);
-    progress.hide();
-    if (!line.quiet) fmt::print(stderr, "{}: {}\n", line.settings.name, verdict);
-    return 0;
+// Returns the summary.
+std::string run_and_report(const Planner& planner, const CommandLine& line, Report report,
+                           Monitor& monitor) {
+  const Settings& settings = line.settings;
+  std::optional<ReportFile> file;
+  if (!settings.report.empty()) file.emplace(settings.report, settings.output);
+  report.begin = microseconds_now();
+  const RunTotals totals =
+      (line.on_hadoop ? run_on_hadoop : run_locally)(settings, planner, monitor);
+  report.end = std::max(microseconds_now(), report.begin);
+  report.summary = headline(totals, report.end - report.begin);
+  if (file) {
+    report.stages = monitor.timeline.stages();
+    describe_run(totals, report);
+    file->write(report);
   }
-  const RunReport report =
-      (line.on_hadoop ? run_on_hadoop : run_locally)(line.settings, planner, progress);
-  progress.hide();
-  if (!line.quiet) print_summary(line.settings.name, report, Clock::now() - start);
+  return report.summary + '\n' + summary_details(totals);
+}
+
+int run_job(const JobFunction& function, const CommandLine& line,
+            std::span<const char* const> words) {
+  const Settings& settings = line.settings;
+  const Planner planner = planner_of(function, line);
+  if (is_hadoop_task()) return run_hadoop_task(settings, planner);
+  Monitor monitor(!line.quiet, !settings.report.empty());
+  const std::string last_words =
+      line.check
+          ? check_job(settings, planner, monitor) + '\n'
+          : run_and_report(planner, line, {settings.name, {words.begin(), words.end()}}, monitor);
+  if (!line.quiet) print_message(fmt::format("{}: {}", settings.name, last_words));
   return 0;
 }
 
 }  // namespace
 
-int run(int argc, const char* const* argv, const JobFunction& job, const Program& program) {
+int run(int argc, const char* const* argv, const JobFunction& job, const Program& program,
+        const char* jar) {
   Program named = program;
   if (named.name.empty()) named.name = std::filesystem::path(argv[0]).filename();
   return exit_status_of(named.name, [&] {
-    const auto line = parse_command_line(argc, argv, named, learn_parameters(job));
-    return line ? run_job(job, *line) : 0;
+    auto line = parse_command_line(argc, argv, named, learn_parameters(job));
+    if (!line) return 0;
+    line->settings.jar = jar;
+    return run_job(job, *line, {argv + 1, argv + argc});
   });
 }
 

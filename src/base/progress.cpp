@@ -1,35 +1,98 @@
 #include "base/progress.h"
 
 #include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
-namespace quern {
+#include "base/units.h"
 
-void Progress::begin(std::string activity, uint64_t total) {
+namespace quern {
+namespace {
+
+std::mutex terminal_mutex;
+bool bar_is_drawn = false;
+
+void replace_bar(std::string_view text, bool is_bar) {
+  const std::lock_guard lock(terminal_mutex);
+  const std::string all =
+      fmt::format("{}{}", std::exchange(bar_is_drawn, is_bar) ? "\x1b[K" : "", text);
+  std::fwrite(all.data(), 1, all.size(), stderr);
+}
+
+size_t terminal_columns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string rough_duration(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
+  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+}  // namespace
+
+std::string Advance::line(size_t columns) const {
+  constexpr size_t kBarWidth = 20;
+  constexpr double kSecondsToJudge = 0.2;
+  const auto amount = static_cast<double>(done);
+  const bool has_rate = done > 0 && seconds >= kSecondsToJudge;
+  const double share = total == 0 ? 0 : std::min(amount / static_cast<double>(total), 1.0);
+  std::string figures =
+      total > 0 ? fmt::format("{:3}%", static_cast<int>(100 * share)) : format_size(done);
+  if (has_rate && counts_bytes) {
+    figures += fmt::format("  {}/s", format_size(static_cast<uint64_t>(amount / seconds)));
+  }
+  if (has_rate && total > 0) {
+    figures += fmt::format("  {} left", rough_duration(seconds * (1 - share) / share));
+  }
+  std::string bar;
+  if (total > 0 && activity.size() + kBarWidth + figures.size() + 4 <= columns) {
+    bar = fmt::format("[{:{}}] ", std::string(static_cast<size_t>(share * kBarWidth), '='),
+                      kBarWidth);
+  }
+  return fmt::format("{} {}{}", activity, bar, figures).substr(0, columns);
+}
+
+Progress::Progress(bool wanted) {
+  const char* const terminal = std::getenv("TERM");
+  visible_ = wanted && isatty(STDERR_FILENO) != 0 && terminal != nullptr &&
+             terminal != std::string_view("dumb");
+}
+
+void Progress::name_stage(std::string stage) {
   const std::lock_guard lock(mutex_);
-  activity_ = std::move(activity);
-  total_ = total;
-  done_ = 0;
+  stage_ = std::move(stage);
+}
+
+void Progress::begin(const std::string& activity, uint64_t total, bool counts_bytes) {
+  const std::lock_guard lock(mutex_);
+  advance_ = {stage_.empty() ? activity : stage_ + ' ' + activity, total, counts_bytes};
+  begun_ = Clock::now();
 }
 
 void Progress::advance(uint64_t amount) {
+  if (!visible_) return;
   const std::lock_guard lock(mutex_);
-  done_ += amount;
-  if (!visible_ || Clock::now() < next_draw_) return;
-  next_draw_ = Clock::now() + std::chrono::milliseconds(100);
-  drawn_ = true;
-  const std::string share =
-      total_ == 0 ? "..." : fmt::format(": {}%", std::min(done_, total_) * 100 / total_);
-  // The cursor goes back to the start, so that any other message replaces the line.
-  fmt::print(stderr, "\x1b[K{}{}\r", activity_, share);
+  advance_.done += amount;
+  const Clock::time_point now = Clock::now();
+  if (!visible_ || now < next_draw_) return;
+  next_draw_ = now + std::chrono::milliseconds(100);
+  const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+  if (foreground > 0 && foreground != getpgrp()) return;
+  advance_.seconds = std::chrono::duration<double>(now - begun_).count();
+  replace_bar(advance_.line(terminal_columns() - 1) + '\r', true);
 }
 
 void Progress::hide() {
   const std::lock_guard lock(mutex_);
-  if (std::exchange(drawn_, false)) std::fputs("\x1b[K", stderr);
-  visible_ = false;
+  if (visible_.exchange(false)) print_message("");
 }
+
+void print_message(std::string_view lines) { replace_bar(lines, false); }
 
 }  // namespace quern

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <mutex>
@@ -7,16 +8,29 @@
 
 namespace quern {
 
-// One line on standard error that says how far a run is. It appears only once the run has taken a
+// How far one activity has got.
+struct Advance {
+  std::string activity;
+  uint64_t total = 0;  // 0 if it is not known
+  bool counts_bytes = true;
+  uint64_t done = 0;
+  double seconds = 0;
+
+  // "1/3 reading [=====     ] 52%  310 MB/s  12 s left", in no more than `columns`.
+  std::string line(size_t columns) const;
+};
+
+// A bar on standard error, if that is a terminal. It appears only once the run has taken a
 // noticeable time, and is erased at the end. Thread-safe.
 class Progress {
  public:
-  explicit Progress(bool visible) : visible_(visible) {}
+  explicit Progress(bool wanted);
   Progress(const Progress&) = delete;
   ~Progress() { hide(); }
 
-  // `total` is in any unit, and 0 if it is not known.
-  void begin(std::string activity, uint64_t total);
+  // It is shown before each activity from now on.
+  void name_stage(std::string stage);
+  void begin(const std::string& activity, uint64_t total, bool counts_bytes = true);
   void advance(uint64_t amount);
 
   // For good: something else is about to use the terminal.
@@ -25,13 +39,15 @@ class Progress {
  private:
   using Clock = std::chrono::steady_clock;
 
+  std::atomic<bool> visible_;
   std::mutex mutex_;
-  bool visible_;
-  bool drawn_ = false;
   Clock::time_point next_draw_ = Clock::now() + std::chrono::milliseconds(500);
-  std::string activity_;
-  uint64_t total_ = 0;
-  uint64_t done_ = 0;
+  Clock::time_point begun_;
+  std::string stage_;
+  Advance advance_;
 };
+
+// Writes whole lines to standard error, in place of any bar. Thread-safe.
+void print_message(std::string_view lines);
 
 }  // namespace quern

@@ -21,4 +21,14 @@ std::string format_count(uint64_t count, std::string_view noun) {
 
 std::string format_count(uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
+std::string format_total(int64_t total) {
+  const auto bits = static_cast<uint64_t>(total);
+  return total < 0 ? '-' + format_count(0 - bits) : format_count(bits);
+}
+
+std::string format_seconds(uint64_t microseconds) {
+  const double seconds = static_cast<double>(microseconds) / 1e6;
+  return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 3 : 1);
+}
+
 }  // namespace quern

@@ -20,5 +20,9 @@ std::string format_count(uint64_t count, std::string_view noun);
 
 // "12,345".
 std::string format_count(uint64_t count);
+std::string format_total(int64_t total);
+
+// "0.004 s", "12.3 s".
+std::string format_seconds(uint64_t microseconds);
 
 }  // namespace quern

@@ -1,6 +1,6 @@
 #include "formats/html_elements.h"
 
-#include "formats/ascii.h"
+#include "base/ascii.h"
 
 namespace quern {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <unicode/unistr.h>
 
-#include "formats/ascii.h"
+#include "base/ascii.h"
 #include "formats/web_tables.h"
 
 namespace quern {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <utility>
 
-#include "formats/ascii.h"
+#include "base/ascii.h"
 #include "formats/html_elements.h"
 #include "formats/html_references.h"
 #include "formats/kernels.h"

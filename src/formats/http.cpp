@@ -3,7 +3,7 @@
 #include <charconv>
 #include <optional>
 
-#include "formats/ascii.h"
+#include "base/ascii.h"
 #include "io/decompress.h"
 
 namespace quern {

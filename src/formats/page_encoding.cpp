@@ -4,7 +4,7 @@
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
-#include "formats/ascii.h"
+#include "base/ascii.h"
 #include "formats/utf8.h"
 #include "formats/web_tables.h"
 #include "io/transcode.h"

@@ -2,7 +2,7 @@
 
 #include <quern/html.h>
 
-#include "formats/ascii.h"
+#include "base/ascii.h"
 #include "formats/url_host.h"
 
 namespace quern {

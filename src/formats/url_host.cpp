@@ -8,8 +8,8 @@
 
 #include <memory>
 
+#include "base/ascii.h"
 #include "base/fail.h"
-#include "formats/ascii.h"
 #include "formats/web_tables.h"
 
 namespace quern {

@@ -9,18 +9,22 @@ namespace {
 
 class Fetch : public Delivery {
  public:
-  Fetch(Channel& shim, const Plan& plan, const Settings& settings)
-      : shim_(shim), destination_(plan, settings) {}
+  Fetch(Channel& shim, const Plan& plan, const Settings& settings, Progress& progress)
+      : shim_(shim), destination_(plan, settings), progress_(progress) {}
 
   std::string job_folder() const override { return {}; }
 
   void deliver(const std::string& folder, size_t written, size_t wanted) override {
+    if (destination_.may_reach_terminal()) progress_.hide();
+    progress_.begin("fetching", 0);
     for (size_t part = 0; part < written; ++part) {
       const std::string path = folder + '/' + part_name(part);
       const auto file = remote_status(shim_, path);
       if (!file) fail("{} has vanished", path);
-      for_each_piece(*open_remote(shim_, file->bytes()),
-                     [&](Str text) { destination_.write(part, text); });
+      for_each_piece(*open_remote(shim_, file->bytes()), [&](Str text) {
+        destination_.write(part, text);
+        progress_.advance(text.size());
+      });
     }
     destination_.commit(wanted);
   }
@@ -28,6 +32,7 @@ class Fetch : public Delivery {
  private:
   Channel& shim_;
   Destination destination_;
+  Progress& progress_;
 };
 
 // The job writes beside the destination, since a rename cannot leave its file system.
@@ -78,9 +83,10 @@ class InPlace : public Delivery {
 }  // namespace
 
 std::unique_ptr<Delivery> prepare_delivery(Driver& driver, const Plan& plan,
-                                           const Settings& settings, const std::string& run_id) {
+                                           const Settings& settings, const std::string& run_id,
+                                           Progress& progress) {
   if (is_remote(settings.output)) return std::make_unique<InPlace>(driver, settings, run_id);
-  return std::make_unique<Fetch>(driver.channel(), plan, settings);
+  return std::make_unique<Fetch>(driver.channel(), plan, settings, progress);
 }
 
 }  // namespace quern

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "base/progress.h"
 #include "hadoop/driver.h"
 #include "plan/plan.h"
 #include "plan/settings.h"
@@ -23,6 +24,7 @@ class Delivery {
 
 // Refuses an output that is in the way, so call it before any work is done. `run_id` is unique.
 std::unique_ptr<Delivery> prepare_delivery(Driver& driver, const Plan& plan,
-                                           const Settings& settings, const std::string& run_id);
+                                           const Settings& settings, const std::string& run_id,
+                                           Progress& progress);
 
 }  // namespace quern

@@ -24,18 +24,21 @@ void let_driver_clean_up() {
   waitpid(driver_pid, nullptr, 0);
 }
 
-std::string find_jar() {
+std::string find_jar(const Settings& settings) {
   const std::string chosen = environment_variable("QUERN_JAR");
-  std::string path = chosen.empty() ? QUERN_JAR_PATH : chosen;
+  std::string path =
+      chosen.empty() ? std::filesystem::path(settings.jar).lexically_normal().string() : chosen;
   if (!std::filesystem::exists(path)) {
-    fail("{} is missing; install a JDK and Maven and run `make`, or name the jar in QUERN_JAR",
-         path);
+    fail(
+        "{} is missing; install a JDK and Maven and run `make` (in CMake, the target quern_jar), "
+        "or name the jar in QUERN_JAR",
+        path);
   }
   return path;
 }
 
-Command driver_command(const Hadoop& hadoop) {
-  Command command = hadoop.command({"jar", find_jar(), "quern.Driver"});
+Command driver_command(const Hadoop& hadoop, const Settings& settings) {
+  Command command = hadoop.command({"jar", find_jar(settings), "quern.Driver"});
   command.own_session = true;  // it has to outlive a Ctrl-C
   return command;
 }
@@ -43,9 +46,9 @@ Command driver_command(const Hadoop& hadoop) {
 }  // namespace
 
 struct Driver::Child {
-  Child(const Hadoop& hadoop, const std::string& temp_folder)
-      : log(File::temporary(temp_folder)),
-        process(driver_command(hadoop), {Streams::Pipe{}, Streams::Pipe{}, log}) {
+  Child(const Hadoop& hadoop, const Settings& settings)
+      : log(File::temporary(settings.temp_folder)),
+        process(driver_command(hadoop, settings), {Streams::Pipe{}, Streams::Pipe{}, log}) {
     driver_pid = process.pid();
     driver_input = process.input().descriptor();
     driver_output = process.output().descriptor();
@@ -57,7 +60,7 @@ struct Driver::Child {
   OnFatalSignal wait_for_clean_up;
 };
 
-Driver::Driver(const std::string& temp_folder) {
+Driver::Driver(const Settings& settings) {
   if (!client_bundle().empty()) {
     channel_.emplace(from_parent_.emplace(kFromShim, "the pipe from Hadoop"),
                      to_parent_.emplace(kToShim, "the pipe to Hadoop"));
@@ -65,7 +68,7 @@ Driver::Driver(const std::string& temp_folder) {
   }
   const Hadoop hadoop = find_hadoop();
   description_ = hadoop.description;
-  child_ = std::make_unique<Child>(hadoop, temp_folder);
+  child_ = std::make_unique<Child>(hadoop, settings);
   channel_.emplace(child_->process.output(), child_->process.input());
 
   // A site's launch script may print lines of its own first.

@@ -5,6 +5,7 @@
 #include "cluster/hadoop.h"
 #include "hadoop/channel.h"
 #include "io/fatal_signals.h"
+#include "plan/settings.h"
 
 namespace quern {
 
@@ -16,7 +17,7 @@ inline std::string client_bundle() { return environment_variable("QUERN_CLIENT_B
 class Driver {
  public:
   // Starts one, unless one has started this program.
-  explicit Driver(const std::string& temp_folder);
+  explicit Driver(const Settings& settings);
   Driver(const Driver&) = delete;
   ~Driver();
 

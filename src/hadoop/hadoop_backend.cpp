@@ -61,10 +61,10 @@ class HadoopBackend : public Backend {
       shim_.ask({"delete", job.folder});
   }
 
-  RunReport write_output() override {
+  RunTotals write_output() override {
     const auto [job, reducers] = read({}, delivery_.job_folder());
     delivery_.deliver(job.folder, reducers, std::max(reducers, settings_.parts));
-    return {};
+    return runner_.totals();
   }
 
  private:
@@ -155,8 +155,8 @@ class HadoopBackend : public Backend {
   std::vector<Result> results_;
 };
 
-RunReport run_with(Driver& driver, const Settings& settings, const Planner& planner,
-                   Progress& progress) {
+RunTotals run_with(Driver& driver, const Settings& settings, const Planner& planner,
+                   Monitor& monitor) {
   Channel& shim = driver.channel();
   for (const auto& [name, value] : settings.hadoop_properties) shim.ask({"set", name, value});
   Manifest manifest;
@@ -165,29 +165,26 @@ RunReport run_with(Driver& driver, const Settings& settings, const Planner& plan
 
   std::random_device random;
   const std::string run_id = fmt::format("quern-{:08x}{:08x}", random(), random());
-  const auto delivery = prepare_delivery(driver, *plan, settings, run_id);
+  const auto delivery = prepare_delivery(driver, *plan, settings, run_id, monitor.progress);
   const std::string chosen = shim.ask({"get", "quern.scratch"}).at(0);
   const std::string scratch = driver.make_scratch((chosen.empty() ? "." : chosen + "/.") + run_id);
-  manifest.documents = stage_documents(shim, *plan, scratch + "/input", progress);
-  JobRunner runner(shim, *plan, settings, scratch, progress);
+  manifest.documents = stage_documents(shim, *plan, scratch + "/input", monitor.progress);
+  JobRunner runner(shim, *plan, settings, scratch, monitor);
   upload_bundle(shim, manifest, runner.bundle_path());
 
   HadoopBackend backend(shim, *plan, manifest, settings, runner, *delivery);
-  const RunReport driven = run_plan(*plan, backend);
-  RunReport report = runner.report(driver.description());
-  report.rounds = driven.rounds;
-  report.round_sizes = driven.round_sizes;
-  report.plan = plan;
-  return report;
+  RunTotals totals = run_plan(plan, backend, monitor);
+  totals.where = fmt::format("{} ({})", driver.description(), totals.where);
+  return totals;
 }
 
 }  // namespace
 
-RunReport run_on_hadoop(const Settings& settings, const Planner& planner, Progress& progress) {
+RunTotals run_on_hadoop(const Settings& settings, const Planner& planner, Monitor& monitor) {
   std::signal(SIGPIPE, SIG_IGN);  // a closed pipe must still let the driver clean up
-  Driver driver(settings.temp_folder);
+  Driver driver(settings);
   try {
-    return run_with(driver, settings, planner, progress);
+    return run_with(driver, settings, planner, monitor);
   } catch (const Channel::Closed&) {
     driver.fail_with_log();
   }

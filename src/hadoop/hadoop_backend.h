@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/progress.h"
+#include "base/monitor.h"
 #include "plan/backend.h"
 #include "plan/planner.h"
 #include "plan/settings.h"
@@ -8,6 +8,6 @@
 namespace quern {
 
 // Plans the job and runs it on Hadoop. Its tasks run this program again, with the same arguments.
-RunReport run_on_hadoop(const Settings& settings, const Planner& planner, Progress& progress);
+RunTotals run_on_hadoop(const Settings& settings, const Planner& planner, Monitor& monitor);
 
 }  // namespace quern

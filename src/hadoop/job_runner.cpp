@@ -1,6 +1,7 @@
 #include "hadoop/job_runner.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <chrono>
 #include <thread>
@@ -28,12 +29,12 @@ std::string to_hex(Str bytes) {
 }  // namespace
 
 JobRunner::JobRunner(Channel& shim, const Plan& plan, const Settings& settings, std::string scratch,
-                     Progress& progress)
+                     Monitor& monitor)
     : shim_(shim),
       plan_(plan),
       settings_(settings),
       scratch_(std::move(scratch)),
-      progress_(progress),
+      monitor_(monitor),
       task_memory_(settings.memory) {
   if (task_memory_ > 0) return;
   uint64_t container = UINT64_MAX;
@@ -99,6 +100,8 @@ bool JobRunner::attempt(const Step& step, const std::vector<MapTask>& maps,
   std::vector<Str> request{"submit", bundle, folder};
   for (const auto& [name, value] : properties) request.insert(request.end(), {name, value});
   const std::string id = shim_.ask(request).at(0);
+  monitor_.progress.begin(id, 1000, false);
+  uint64_t thousandths = 0;
 
   for (auto pause = std::chrono::milliseconds(50);; pause += std::chrono::milliseconds(1)) {
     const Channel::Message status = shim_.ask({"poll"});
@@ -110,8 +113,8 @@ bool JobRunner::attempt(const Step& step, const std::vector<MapTask>& maps,
       if (state == "FAILED") throw_task_error(errors, kRetried);
       fail("Hadoop's {} {}: {}", id, state == "FAILED" ? "failed" : "was killed", status.at(2));
     }
-    progress_.begin(id, 1000);
-    progress_.advance(std::stoull(status.at(1)));
+    const uint64_t now = std::max<uint64_t>(std::stoull(status.at(1)), thousandths);
+    monitor_.progress.advance(now - std::exchange(thousandths, now));
     std::this_thread::sleep_for(std::min(pause, std::chrono::milliseconds(1000)));
   }
 }
@@ -125,30 +128,45 @@ void JobRunner::throw_task_error(const std::string& errors, Str kind) {
 
 JobResult JobRunner::collect(std::string folder) {
   JobResult result{std::move(folder)};
+  std::vector<uint64_t> partitions;
   for (const RemoteEntry& file : list_remote(shim_, result.folder + std::string(kTaskFolder))) {
     const std::string name = file.name();
     if (name.starts_with(kRunsPrefix) && file.size > 0) result.runs.push_back(file.bytes());
     if (name.starts_with(kSkippedPrefix)) {
-      for_each_piece(*open_remote(shim_, file.bytes()),
-                     [](Str lines) { fmt::print(stderr, "{}", lines); });
+      for_each_piece(*open_remote(shim_, file.bytes()), print_message);
     }
     if (!name.starts_with(kReportPrefix)) continue;
     auto report = deserialize<TaskReport>(read_remote(shim_, file.bytes()));
-    size_t i = 0;
-    for (const auto& [counter_name, counter] : plan_.counters) counter.add(report.counters.at(i++));
-    totals_.rows += report.rows;
-    totals_.spilled_bytes += report.spilled_bytes;
+    if (report.is_reducer) {
+      partitions.resize(std::max(partitions.size(), report.number + 1));
+      partitions[report.number] = report.span.bytes;
+    }
+    add_to_totals(report);
     std::ranges::move(report.samples, std::back_inserter(result.samples));
     std::ranges::move(report.summaries, std::back_inserter(result.summaries));
   }
+  monitor_.timeline.add_partitions(std::move(partitions));
   return result;
 }
 
-RunReport JobRunner::report(const std::string& hadoop) const {
-  RunReport report = totals_;
-  report.where = fmt::format("{} ({}, {}, {})", hadoop, format_count(jobs_, "job"),
-                             format_count(maps_, "map"), format_count(reducers_, "reducer"));
-  return report;
+void JobRunner::add_to_totals(TaskReport& report) {
+  size_t i = 0;
+  for (const auto& [name, counter] : plan_.counters) counter.add(report.counters.at(i++));
+  for (StageId id = 0; id < report.keys.size(); ++id)
+    plan_.stages[id].spec.census->add(report.keys[id]);
+  totals_.rows += report.rows;
+  totals_.spilled_bytes += report.spilled_bytes;
+  first_rows_.add(report.number, std::move(report.first_rows));
+  monitor_.timeline.add(report.span);
+  monitor_.timeline.add_spilled(report.spilled_bytes);
+}
+
+RunTotals JobRunner::totals() const {
+  RunTotals totals = totals_;
+  totals.first_rows = first_rows_.rows();
+  totals.where = fmt::format("{}, {}, {}", format_count(jobs_, "job"), format_count(maps_, "map"),
+                             format_count(reducers_, "reducer"));
+  return totals;
 }
 
 }  // namespace quern

@@ -2,8 +2,9 @@
 
 #include <map>
 
-#include "base/progress.h"
+#include "base/monitor.h"
 #include "hadoop/protocol.h"
+#include "plan/first_rows.h"
 #include "plan/settings.h"
 
 namespace quern {
@@ -26,14 +27,14 @@ struct JobResult {
 class JobRunner {
  public:
   JobRunner(Channel& shim, const Plan& plan, const Settings& settings, std::string scratch,
-            Progress& progress);
+            Monitor& monitor);
 
   std::string bundle_path() const { return scratch_ + "/bundle.zip"; }
 
   // Throws a failed task's own message. An empty `folder` means one in the scratch folder.
   JobResult run(Step step, const std::vector<MapTask>& maps, std::string folder = {});
 
-  RunReport report(const std::string& hadoop) const;
+  RunTotals totals() const;
 
  private:
   std::string property(Str name);
@@ -43,14 +44,16 @@ class JobRunner {
                bool small);
   void throw_task_error(const std::string& errors, Str kind);
   JobResult collect(std::string folder);
+  void add_to_totals(TaskReport& report);
 
   Channel& shim_;
   const Plan& plan_;
   const Settings& settings_;
   std::string scratch_;
-  Progress& progress_;
+  Monitor& monitor_;
   uint64_t task_memory_;
-  RunReport totals_;
+  RunTotals totals_;
+  FirstRows first_rows_;
   uint64_t jobs_ = 0;
   uint64_t maps_ = 0;
   uint64_t reducers_ = 0;

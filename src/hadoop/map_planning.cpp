@@ -57,7 +57,7 @@ std::vector<MapTask> text_tasks(Channel& shim, JobRunner& runner, const Plan& pl
     const RemoteBytes& stored = manifest.documents[split.document];
     // By now, a pipe's size is known.
     const uint64_t weight =
-        split.is_range ? weight_of(split, plan.documents)
+        split.is_range ? split.weight
                        : weight_of_file(plan.documents.file_name(split.document), stored.size);
     MapTask& task = task_with_room(tasks, weight, task_size);
     if (task.work.splits.empty()) {

@@ -44,7 +44,10 @@ void read_split(TaskContext& task, const detail::TextSource& source, const Split
                           {split.document}, source, task.settings.encoding, task.bad_records);
   if (!reader) return;
   Buffer buffer;
-  while (auto piece = reader->next(buffer, kChunkSize)) visit(*piece);
+  while (auto piece = reader->next(buffer, kChunkSize)) {
+    task.report.span.bytes += piece->size();
+    visit(*piece);
+  }
 }
 
 void summarize(TaskContext& task, const MapWork& work) {
@@ -76,6 +79,7 @@ void map(TaskContext& task, const MapWork& work, RunOutlet& outlet) {
 
 void forward(TaskContext& task, const MapWork& work, RunOutlet& outlet) {
   for (const RemoteBytes& file : work.stored) {
+    task.report.span.bytes += file.size;
     const auto stream = open_remote(task.shim, file);
     while (auto stored = read_run(*stream)) outlet.add({work.input, std::move(stored->run)});
   }

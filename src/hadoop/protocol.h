@@ -7,6 +7,7 @@
 #include "plan/backend.h"
 #include "plan/chunk.h"
 #include "plan/splits.h"
+#include "shuffle/key_census.h"
 
 // What the client tells its tasks, and what they tell it.
 
@@ -104,13 +105,22 @@ struct SplitSummary {
 
 // Committed with the task's other files, so that a task that ran twice counts once.
 struct TaskReport {
+  bool is_reducer = false;
+  size_t number = 0;
+  TaskSpan span;
   std::vector<uint64_t> counters;  // in the order of the plan's
   uint64_t rows = 0;
   uint64_t spilled_bytes = 0;
   std::vector<Sample> samples;  // of the runs that it stored
   std::vector<SplitSummary> summaries;
+  // These two only if a report is wanted.
+  std::vector<KeySample> keys;  // of each stage
+  std::vector<Report::Row> first_rows;
 
-  auto fields() { return std::tie(counters, rows, spilled_bytes, samples, summaries); }
+  auto fields() {
+    return std::tie(is_reducer, number, span, counters, rows, spilled_bytes, samples, summaries,
+                    keys, first_rows);
+  }
 };
 
 // Besides part files, a job's output holds this folder, with files named by these prefixes.

@@ -3,6 +3,7 @@
 #include "hadoop/run_outlet.h"
 #include "hadoop/task_context.h"
 #include "io/result_folder.h"
+#include "plan/first_rows.h"
 #include "plan/row_format.h"
 #include "shuffle/collector.h"
 
@@ -47,8 +48,9 @@ void read_partition(TaskContext& task, size_t reducer, Sink& sink) {
   for (const StageId input : feed.inputs) {
     inputs.push_back(&shuffles.emplace_back(task.plan.stages[input].spec, task.workspace));
   }
-  ShuffledBytes bytes(task.shim);
-  while (auto tagged = read_run(bytes)) shuffles.at(tagged->input).add(std::move(tagged->run));
+  const auto bytes = counted(std::make_unique<ShuffledBytes>(task.shim),
+                             [&](size_t size) { task.report.span.bytes += size; });
+  while (auto tagged = read_run(*bytes)) shuffles.at(tagged->input).add(std::move(tagged->run));
   for (Shuffle& shuffle : shuffles) shuffle.finish(1);
 
   // A sorted block may reach into a neighbouring partition. Other blocks are wholly this one's.
@@ -66,12 +68,14 @@ void read_partition(TaskContext& task, size_t reducer, Sink& sink) {
 void write_part(TaskContext& task, size_t reducer) {
   RemoteWriter part(task.shim, task.folder + '/' + part_name(reducer));
   Framer framer(task.settings.format, [&](Str text) { part.write(text); });
-  const auto formatter =
-      make_row_formatter(task.settings.format, task.plan, [&](Str text) { framer.write(text); });
-  const auto cells = task.plan.output.value().table.rows(*formatter);
+  const auto formatter = make_row_formatter(task.settings.format, task.plan, task.workspace.budget,
+                                            [&](Str text) { framer.write(text); });
+  RowSampler sampler(task.plan.documents, formatter.get());
+  const auto cells = task.plan.output.value().table.rows(sampler.if_wanted(task.settings));
   read_partition(task, reducer, *cells);
   cells->flush();
   task.report.rows = formatter->flush();
+  task.report.first_rows = sampler.take();
   framer.close();
   part.close();
 }

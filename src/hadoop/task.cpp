@@ -46,19 +46,20 @@ void run_task(Channel& shim, const Settings& settings, const Planner& planner) {
   // What the job function itself rejects or counts, the client has reported already.
   bad_records.list_with([](Str /*line*/) {});
   const std::shared_ptr<const Plan> plan = planner(replay(manifest), bad_records);
-  TaskReport report;
+  TaskReport report{.is_reducer = map_work.empty(), .number = number};
+  const Str kind = report.is_reducer ? "reduce" : "map";
+  report.span = {fmt::format("{} {}", kind, number), microseconds_now()};
   for (const auto& [name, counter] : plan->counters) report.counters.push_back(0 - counter.total());
 
-  TaskContext task{
-      shim,     *plan,       settings,
-      manifest, step,        bad_records,
-      report,   start.at(2), fmt::format("{}-{}", map_work.empty() ? "reduce" : "map", number)};
+  TaskContext task{shim,     *plan,       settings,
+                   manifest, step,        bad_records,
+                   report,   start.at(2), fmt::format("{}-{}", kind, number)};
   std::optional<RemoteWriter> skipped;
   bad_records.list_with([&](Str line) {
     if (!skipped) skipped.emplace(task.create(kSkippedPrefix));
     skipped->write(line);
   });
-  if (map_work.empty()) {
+  if (report.is_reducer) {
     run_reduce(task, number);
   } else {
     run_map(task, deserialize<MapWork>(map_work));
@@ -68,6 +69,10 @@ void run_task(Channel& shim, const Settings& settings, const Planner& planner) {
   auto added = report.counters.begin();
   for (const auto& [name, counter] : plan->counters) *added++ += counter.total();
   report.spilled_bytes = task.workspace.spilled_bytes;
+  for (const Stage& stage : plan->stages) {
+    if (stage.spec.census) report.keys.push_back(stage.spec.census->total());
+  }
+  report.span.end = microseconds_now();
   RemoteWriter file = task.create(kReportPrefix);
   file.write(serialize(std::move(report)));
   file.close();

@@ -54,7 +54,28 @@ class JoinedStream : public ByteStream {
   std::unique_ptr<ByteStream> rest_;
 };
 
+class CountedStream : public ByteStream {
+ public:
+  CountedStream(std::unique_ptr<ByteStream> stream, std::function<void(size_t)> count)
+      : stream_(std::move(stream)), count_(std::move(count)) {}
+
+  size_t read(std::span<char> buffer) override {
+    const size_t size = stream_->read(buffer);
+    count_(size);
+    return size;
+  }
+
+ private:
+  std::unique_ptr<ByteStream> stream_;
+  std::function<void(size_t)> count_;
+};
+
 }  // namespace
+
+std::unique_ptr<ByteStream> counted(std::unique_ptr<ByteStream> stream,
+                                    std::function<void(size_t)> count) {
+  return std::make_unique<CountedStream>(std::move(stream), std::move(count));
+}
 
 std::unique_ptr<ByteStream> open_stream(const InputFile& input) {
   return std::make_unique<FileStream>(input);

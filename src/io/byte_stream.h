@@ -23,6 +23,10 @@ std::unique_ptr<ByteStream> open_stream(const InputFile& input);
 // `head`, and then `rest` if there is one.
 std::unique_ptr<ByteStream> stream_of(std::string head, std::unique_ptr<ByteStream> rest = nullptr);
 
+// Tells `count` the size of each read.
+std::unique_ptr<ByteStream> counted(std::unique_ptr<ByteStream> stream,
+                                    std::function<void(size_t)> count);
+
 // Both read to the end.
 void for_each_piece(ByteStream& stream, const std::function<void(std::string_view)>& visit);
 std::string read_all(ByteStream& stream);

@@ -1,10 +1,9 @@
 #include "io/decompress.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <array>
 
+#include "base/ascii.h"
 #include "base/fail.h"
 #include "base/units.h"
 #include "base/window_pool.h"
@@ -30,9 +29,7 @@ constexpr std::array kCompressions{Compression{".gz", "gzip", make_gzip_decoder}
 
 const Compression* compression_of(std::string_view path) {
   const auto* found = std::ranges::find_if(kCompressions, [&](const Compression& compression) {
-    const size_t size = compression.suffix.size();
-    return path.size() > size &&
-           strncasecmp(&path[path.size() - size], compression.suffix.data(), size) == 0;
+    return path.size() > compression.suffix.size() && ascii::ends_with(path, compression.suffix);
   });
   return found == kCompressions.end() ? nullptr : found;
 }

@@ -14,28 +14,33 @@ std::atomic<int> deferring_threads{0};
 std::atomic<bool> dying{false};
 thread_local int deferrals_of_thread = 0;
 
-void replace_handlers(sighandler_t expected, sighandler_t replacement) {
+}  // namespace
+
+void replace_fatal_handlers(sighandler_t expected, sighandler_t replacement, bool only_once) {
   for (const int signal : {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ}) {
-    struct sigaction current{};
-    sigaction(signal, nullptr, &current);
-    if (current.sa_handler == expected) std::signal(signal, replacement);
+    struct sigaction action{};
+    sigaction(signal, nullptr, &action);
+    if (action.sa_handler != expected) continue;
+    action.sa_handler = replacement;
+    const bool is_from_a_write = signal == SIGPIPE || signal == SIGXFSZ;
+    action.sa_flags =
+        static_cast<int>(SA_RESTART | (only_once && !is_from_a_write ? SA_RESETHAND : 0));
+    sigaction(signal, &action, nullptr);
   }
 }
-
-}  // namespace
 
 void OnFatalSignal::set(std::function<void()> clean_up) {
   clean_up_ = std::move(clean_up);
   earlier_ = latest;
   latest = this;
-  replace_handlers(SIG_DFL, handle);
+  replace_fatal_handlers(SIG_DFL, handle);
 }
 
 OnFatalSignal::~OnFatalSignal() {
   if (!clean_up_) return;
   const SignalsDeferred deferred;
   latest = earlier_;
-  if (earlier_ == nullptr) replace_handlers(handle, SIG_DFL);
+  if (earlier_ == nullptr) replace_fatal_handlers(handle, SIG_DFL);
 }
 
 void OnFatalSignal::handle(int signal) {

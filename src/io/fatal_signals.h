@@ -1,8 +1,14 @@
 #pragma once
 
+#include <csignal>
 #include <functional>
 
 namespace quern {
+
+// Of the signals named below, changes those that have the expected handler: one that is ignored, as
+// under nohup, stays so. With `only_once`, a repeat that comes from outside ends the process.
+void replace_fatal_handlers(sighandler_t expected, sighandler_t replacement,
+                            bool only_once = false);
 
 // Runs a function if SIGHUP, SIGINT, SIGPIPE, SIGTERM or SIGXFSZ ends the process while this object
 // lives. The function must be safe in a signal handler. A signal that the program ignores, or

@@ -44,8 +44,9 @@ class FolderWalk {
  public:
   FolderWalk(const FolderFilter& filter, FileList& files, size_t threads)
       : threads_(threads), filter_(filter), files_(files) {
-    if (struct stat status{}; stat(filter.output.c_str(), &status) == 0) {
-      not_to_enter_.push_back(identity_of(status));
+    for (const std::string& written : {filter.output, filter.report}) {
+      struct stat status{};
+      if (stat(written.c_str(), &status) == 0) not_to_enter_.push_back(identity_of(status));
     }
   }
 

@@ -12,6 +12,7 @@ namespace quern {
 struct FolderFilter {
   std::vector<std::string> include;  // globs on file names; none means all
   std::string output;                // an earlier result here is not input
+  std::string report;                // nor is an earlier report
 
   bool includes(const std::string& file_name) const;
 };

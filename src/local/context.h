@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/progress.h"
+#include "base/monitor.h"
 #include "plan/bad_records.h"
 #include "plan/plan.h"
 #include "plan/settings.h"
@@ -13,7 +13,7 @@ struct LocalContext {
   const Plan& plan;
   const Settings& settings;
   const BadRecords& bad_records;
-  Progress& progress;
+  Monitor& monitor;
   Workspace& workspace;
 };
 

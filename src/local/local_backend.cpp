@@ -1,7 +1,5 @@
 #include "local/local_backend.h"
 
-#include <unistd.h>
-
 #include "base/machine.h"
 #include "io/byte_stream.h"
 #include "io/decompress.h"
@@ -23,12 +21,18 @@ class LocalBackend : public Backend {
   void run_stage(StageId id, bool next_round) override {
     const Stage& stage = context_.plan.stages[id];
     auto result = std::make_unique<Shuffle>(stage.spec, context_.workspace);
+    const uint64_t spilled_before = context_.workspace.spilled_bytes;
     uint64_t unit = 0;
     for (const Feed& feed : feeds_of(stage, next_round)) {
       unit = feed.text ? scan_text(context_, feed, *result, unit)
                        : scan_partitions(context_, feed, inputs_of(feed), *result, unit);
     }
-    result->finish(context_.workspace.budget.workers());
+    Timeline::Lane lane(context_.monitor.timeline);
+    const size_t runs = result->runs().size();
+    result->finish(context_.workspace.budget.workers(), &context_.monitor.progress);
+    if (result->runs().size() < runs) lane.end_task("merge", 0);
+    lane.finish();
+    context_.monitor.timeline.add_spilled(context_.workspace.spilled_bytes - spilled_before);
     if (next_round) retire(id);
     results_[id] = std::move(result);
   }
@@ -41,14 +45,13 @@ class LocalBackend : public Backend {
 
   void discard(StageId id) override { results_[id].reset(); }
 
-  RunReport write_output() override {
-    if (context_.settings.output.empty() && isatty(STDOUT_FILENO) != 0) context_.progress.hide();
-    const uint64_t rows =
+  RunTotals write_output() override {
+    if (destination_.may_reach_terminal()) context_.monitor.progress.hide();
+    RunTotals totals =
         write_partitions(context_, inputs_of(context_.plan.output.value().feed), destination_);
-
-    return {.rows = rows,
-            .spilled_bytes = context_.workspace.spilled_bytes,
-            .where = format_count(context_.workspace.budget.workers(), "thread")};
+    totals.spilled_bytes = context_.workspace.spilled_bytes;
+    totals.where = format_count(context_.workspace.budget.workers(), "thread");
+    return totals;
   }
 
  private:
@@ -73,7 +76,7 @@ InputNeeds needs_of(const FileList& documents) {
 
 }  // namespace
 
-RunReport run_locally(const Settings& settings, const Planner& planner, Progress& progress) {
+RunTotals run_locally(const Settings& settings, const Planner& planner, Monitor& monitor) {
   const unsigned threads = usable_threads(settings.threads, kFilesOfThread);
   const auto expand = [&](const std::string& path, FileList& files) {
     expand_local_path(path, settings.filter, files, threads);
@@ -84,14 +87,12 @@ RunReport run_locally(const Settings& settings, const Planner& planner, Progress
       planner({.list = [&](const auto& paths) { return list_input_files(paths, expand); },
                .read = [](const InputFile& file) { return read_all(*open_stream(file)); }},
               bad_records);
-  Workspace workspace(settings.memory > 0 ? settings.memory : usable_memory() / 2, threads,
-                      settings.temp_folder, needs_of(plan->documents));
+  Workspace workspace(settings.local_memory(), threads, settings.temp_folder,
+                      needs_of(plan->documents));
   workspace.reverses_runs = settings.reverses_runs;
-  LocalContext context{*plan, settings, bad_records, progress, workspace};
+  LocalContext context{*plan, settings, bad_records, monitor, workspace};
   LocalBackend backend(context);
-  RunReport report = run_plan(*plan, backend);
-  report.plan = plan;
-  return report;
+  return run_plan(plan, backend, monitor);
 }
 
 }  // namespace quern

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "local/ordered_writer.h"
 #include "local/work_queue.h"
+#include "plan/first_rows.h"
 #include "plan/pipeline.h"
 #include "plan/row_format.h"
 #include "shuffle/collector.h"
@@ -25,14 +26,15 @@ std::vector<const Shuffle*> read_whole(const Feed& feed, std::span<const Shuffle
 
 struct PartitionQueue {
   PartitionQueue(LocalContext& context, const Feed& feed, std::span<const Shuffle* const> inputs,
-                 std::string activity, size_t parts = 1)
+                 const std::string& activity, size_t parts = 1)
       : partitions(feed.limit > 0 ? std::vector<Partition>(1)
                                   : make_partitions(read_whole(feed, inputs),
                                                     context.workspace.budget.workers(), parts)),
         threads(std::min<size_t>(context.workspace.budget.workers(), partitions.size())),
         queue(sizes(), 0, threads) {
     const std::vector<uint64_t> all = sizes();
-    context.progress.begin(std::move(activity), std::reduce(all.begin(), all.end()));
+    context.monitor.progress.begin(activity, std::reduce(all.begin(), all.end()));
+    context.monitor.timeline.add_partitions(all);
   }
 
   std::vector<uint64_t> sizes() const {
@@ -71,6 +73,7 @@ uint64_t scan_partitions(LocalContext& context, const Feed& feed,
   run_in_parallel(work.threads, [&] {
     size_t at = 0;
     try {
+      Timeline::Lane lane(context.monitor.timeline);
       Collector collector(target, context.workspace.budget.collect_bytes());
       Pipeline pipeline(feed, collector);
       for (auto claim = work.queue.claim(false); !claim.empty();
@@ -79,10 +82,13 @@ uint64_t scan_partitions(LocalContext& context, const Feed& feed,
           if (work.queue.failed_before({at})) return;
           collector.enter({first_unit + at}, {first_unit + at + 1});
           pipeline.read(inputs, work.partitions[at]);
-          context.progress.advance(work.partitions[at].bytes);
+          context.monitor.progress.advance(work.partitions[at].bytes);
+          lane.end_task("reduce", work.partitions[at].bytes);
         }
       }
       collector.finish();
+      lane.end_task("arrange", 0);
+      lane.finish();
     } catch (...) {
       work.queue.fail({at});
     }
@@ -91,8 +97,8 @@ uint64_t scan_partitions(LocalContext& context, const Feed& feed,
   return first_unit + work.partitions.size();
 }
 
-uint64_t write_partitions(LocalContext& context, std::span<const Shuffle* const> inputs,
-                          Destination& destination) {
+RunTotals write_partitions(LocalContext& context, std::span<const Shuffle* const> inputs,
+                           Destination& destination) {
   const Output& output = context.plan.output.value();
   PartitionQueue work(context, output.feed, inputs, "writing", context.settings.parts);
   const std::vector<uint64_t> sizes = work.sizes();
@@ -107,12 +113,16 @@ uint64_t write_partitions(LocalContext& context, std::span<const Shuffle* const>
       },
       context.workspace.budget.collect_bytes() / 2 * work.threads);
   std::atomic<uint64_t> rows{0};
+  FirstRows first_rows;
   run_in_parallel(work.threads, [&] {
     size_t at = 0;
     try {
-      const auto formatter = make_row_formatter(context.settings.format, context.plan,
-                                                [&](Str text) { writer.write(at, text); });
-      const auto cells = output.table.rows(*formatter);
+      Timeline::Lane lane(context.monitor.timeline);
+      const auto formatter =
+          make_row_formatter(context.settings.format, context.plan, context.workspace.budget,
+                             [&](Str text) { writer.write(at, text); });
+      RowSampler sampler(context.plan.documents, formatter.get());
+      const auto cells = output.table.rows(sampler.if_wanted(context.settings));
       Pipeline pipeline(output.feed, *cells);
       for (auto claim = work.queue.claim(false); !claim.empty(); claim = work.queue.claim(false)) {
         for (at = claim.begin; at < claim.end; ++at) {
@@ -120,9 +130,12 @@ uint64_t write_partitions(LocalContext& context, std::span<const Shuffle* const>
           cells->flush();
           rows += formatter->flush();
           writer.finish(at);
-          context.progress.advance(work.partitions[at].bytes);
+          first_rows.add(at, sampler.take());
+          context.monitor.progress.advance(work.partitions[at].bytes);
+          lane.end_task("write", work.partitions[at].bytes);
         }
       }
+      lane.finish();
     } catch (...) {
       work.queue.fail({at});
       writer.abandon_after(at);
@@ -131,7 +144,7 @@ uint64_t write_partitions(LocalContext& context, std::span<const Shuffle* const>
   work.queue.rethrow_failure();
   framer.close();
   destination.commit(parts);
-  return rows;
+  return {.rows = rows, .first_rows = first_rows.rows()};
 }
 
 }  // namespace quern

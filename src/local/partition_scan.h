@@ -3,6 +3,7 @@
 #include <span>
 
 #include "local/context.h"
+#include "plan/backend.h"
 #include "plan/destination.h"
 
 namespace quern {
@@ -13,8 +14,9 @@ uint64_t scan_partitions(LocalContext& context, const Feed& feed,
                          std::span<const Shuffle* const> inputs, Shuffle& target,
                          uint64_t first_unit);
 
-// Runs the plan's output feed, on all threads, commits the result, and returns the number of rows.
-uint64_t write_partitions(LocalContext& context, std::span<const Shuffle* const> inputs,
-                          Destination& destination);
+// Runs the plan's output feed, on all threads, and commits the result. Returns what it knows of the
+// rows.
+RunTotals write_partitions(LocalContext& context, std::span<const Shuffle* const> inputs,
+                           Destination& destination);
 
 }  // namespace quern

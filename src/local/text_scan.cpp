@@ -57,6 +57,7 @@ class Worker {
   Worker(Scan& scan, Shuffle& target)
       : scan_(scan),
         budget_(scan.context.workspace.budget),
+        lane_(scan.context.monitor.timeline),
         collector_(target, budget_.collect_bytes()),
         pipeline_(std::make_unique<Pipeline>(scan.feed, collector_)),
         carry_(scan.source.carry ? &*scan.source.carry : nullptr) {
@@ -72,6 +73,8 @@ class Worker {
       mapping_.reset();
       help_with_streams();
       if (!scan_.queue.failed_before({UINT64_MAX})) collector_.finish();
+      lane_.end_task("arrange", 0);
+      lane_.finish();
     });
   }
 
@@ -109,7 +112,6 @@ class Worker {
         } else {
           read_streams(i);
         }
-        scan_.context.progress.advance(weight_of(scan_.splits[i], scan_.context.plan.documents));
       }
     }
   }
@@ -123,7 +125,7 @@ class Worker {
       if (!go_to({i})) return false;
       Chunk chunk = chunk_of(scan_.splits[i]);
       summaries[i - claim.begin] = chunk.summarize(*carry_);
-      if (carried.size() == 1) summarized_.emplace(std::move(chunk));
+      if (carried.size() == 1) next_chunk_.emplace(std::move(chunk));
     }
     std::string state = carry_->start;
     if (scan_.splits[claim.begin].begin > 0) {
@@ -184,10 +186,12 @@ class Worker {
   }
 
   void read_range(size_t split, std::string carried) {
-    if (!summarized_) summarized_.emplace(chunk_of(scan_.splits[split]));
-    summarized_->map(enter({split}, {split + 1}), carry_, std::move(carried));
-    summarized_.reset();
+    if (!next_chunk_) next_chunk_.emplace(chunk_of(scan_.splits[split]));
+    next_chunk_->map(enter({split}, {split + 1}), carry_, std::move(carried));
+    next_chunk_.reset();
     mapping_->check_intact();
+    scan_.context.monitor.progress.advance(scan_.splits[split].weight);
+    lane_.end_task("map", scan_.splits[split].weight);
   }
 
   void read_streams(size_t index) {
@@ -200,22 +204,26 @@ class Worker {
     };
     for (uint32_t i = split.document; i < split.end_document && go_to(start_of(i)); ++i) {
       const auto input = std::make_shared<const InputFile>(context.plan.documents[i]);
+      auto stored =
+          counted(open_stream(*input),
+                  [&progress = context.monitor.progress](size_t size) { progress.advance(size); });
       read_stream({start_of(i), start_of(i + 1), input,
-                   read_document(open_stream(*input), *input, {i}, scan_.source,
-                                 context.settings.encoding, context.bad_records)});
+                   read_document(std::move(stored), *input, {i}, scan_.source,
+                                 context.settings.encoding, context.bad_records)},
+                  false);
     }
   }
 
   // Once any worker is done with it, the stream is withdrawn, which frees its decompressor.
-  void read_stream(const SharedStream& stream) {
+  void read_stream(const SharedStream& stream, bool is_shared) {
     const auto withdraw = [&] {
-      if (!std::exchange(shares_stream_, false)) return;
+      if (!is_shared) return;
       scan_.change([&] {
         scan_.open_streams.remove_if([&](const auto& open) { return open.begin == stream.begin; });
       });
     };
     try {
-      while (read_piece(stream)) continue;
+      while (read_piece(stream, is_shared)) continue;
     } catch (...) {
       withdraw();
       throw;
@@ -224,7 +232,7 @@ class Worker {
   }
 
   // False once the stream has no more for this worker.
-  bool read_piece(const SharedStream& stream) {
+  bool read_piece(const SharedStream& stream, bool& is_shared) {
     const size_t size = collector_.wants_long_stretches() && scan_.context.settings.split_size == 0
                             ? std::min(kLongStreamPiece, budget_.read_bytes())
                             : scan_.split_size;
@@ -236,11 +244,11 @@ class Worker {
     if (!piece || !go_to(position_of(piece->number))) return false;
     if (piece->number == 0 && !piece->is_last) {
       scan_.change([&] { scan_.open_streams.push_back(stream); });
-      shares_stream_ = true;
+      is_shared = true;
     }
     piece->map(enter(position_, piece->is_last ? stream.end : position_of(piece->number + 1)),
                scan_.source);
-    if (shares_stream_) scan_.context.progress.advance(0);
+    lane_.end_task("map", piece->size());
     return !piece->is_last;
   }
 
@@ -253,21 +261,20 @@ class Worker {
       const SharedStream stream = streams.front();
       streams.splice(streams.end(), streams, streams.begin());  // the next helper takes another
       lock.unlock();
-      shares_stream_ = true;
-      read_stream(stream);
+      read_stream(stream, true);
     }
   }
 
   Scan& scan_;
   const MemoryBudget& budget_;
+  Timeline::Lane lane_;
   Collector collector_;
   std::unique_ptr<Pipeline> pipeline_;
   const detail::Carry* carry_;
   Position position_;
   Buffer buffer_;
-  bool shares_stream_ = false;
   std::unique_ptr<MappedFile> mapping_;
-  std::optional<Chunk> summarized_;  // the next to map, so that it is not checked twice
+  std::optional<Chunk> next_chunk_;  // kept from its summary, so that it is not checked twice
   uint32_t mapped_document_ = 0;
   size_t counted_bytes_ = 0;
   uint64_t counted_lines_ = 0;
@@ -280,9 +287,11 @@ uint64_t scan_text(LocalContext& context, const Feed& feed, Shuffle& target, uin
   const MemoryBudget& budget = context.workspace.budget;
   const FileList& documents = context.plan.documents;
   uint64_t total = 0;
+  uint64_t stored_size = 0;
   bool has_pipe = false;
   for (uint32_t i = source.first_document; i < source.end_document; ++i) {
     total += weight_of_document(documents, i);
+    stored_size += documents.size_of(i);
     has_pipe |= documents.is_pipe(i);
   }
   uint64_t split_size = context.settings.split_size;
@@ -299,12 +308,12 @@ uint64_t scan_text(LocalContext& context, const Feed& feed, Shuffle& target, uin
       });
   std::vector<uint64_t> weights;
   weights.reserve(splits.size());
-  for (const Split& split : splits) weights.push_back(weight_of(split, documents));
+  for (const Split& split : splits) weights.push_back(split.weight);
 
   const size_t threads = std::min<uint64_t>(budget.workers(), total / split_size + 1);
   WorkQueue queue(weights, split_size, threads);
   Scan scan{context, feed, source, first_unit, split_size, splits, queue};
-  context.progress.begin("reading", has_pipe ? 0 : total);
+  context.monitor.progress.begin("reading", has_pipe ? 0 : stored_size);
   run_in_parallel(threads, [&] { Worker(scan, target).run(); });
   queue.rethrow_failure();
   return first_unit + splits.size();

@@ -1,5 +1,7 @@
 #include "plan/backend.h"
 
+#include <fmt/core.h>
+
 #include <vector>
 
 namespace quern {
@@ -7,8 +9,13 @@ namespace {
 
 class Driver {
  public:
-  Driver(const Plan& plan, Backend& backend)
-      : plan_(plan), backend_(backend), stages_(plan.stages.size()) {
+  Driver(const Plan& plan, Backend& backend, Monitor& monitor)
+      : plan_(plan), backend_(backend), monitor_(monitor), stages_(plan.stages.size()) {
+    for (const StageId id : stages_in_use(plan)) {
+      stages_[id].number = ++steps_;
+      stages_[id].name = stage_name(plan, id);
+    }
+    ++steps_;
     for (const FeedUse& use : feeds_in_use(plan)) {
       for (const StageId input : use.feed->inputs) {
         ++stages_[input].readers_left;
@@ -17,13 +24,13 @@ class Driver {
     }
   }
 
-  RunReport run() {
+  RunTotals run() {
     for (const StageId input : plan_.output->feed.inputs) compute(input);
     for (const auto& check : plan_.checks) check();
-    RunReport report = backend_.write_output();
-    report.rounds = rounds_;
-    report.round_sizes = round_sizes_;
-    return report;
+    announce(steps_, "result");
+    RunTotals totals = backend_.write_output();
+    totals.rounds = std::move(rounds_);
+    return totals;
   }
 
  private:
@@ -31,7 +38,16 @@ class Driver {
     bool computed = false;
     bool pinned = false;  // a loop may read it again
     size_t readers_left = 0;
+    size_t number = 0;
+    std::string name;
   };
+
+  void announce(size_t number, const std::string& name) {
+    monitor_.timeline.enter(name);
+    monitor_.progress.name_stage(
+        fmt::format("{}/{}{}", number, steps_,
+                    loops_running_ > 0 ? fmt::format(", round {},", rounds_.count + 1) : ""));
+  }
 
   void compute(StageId id) {
     if (stages_[id].computed) return;
@@ -47,15 +63,20 @@ class Driver {
   }
 
   void iterate(StageId id, const Until& until) {
-    const auto changes = [&] { return until.unchanged ? until.unchanged->total() : rounds_; };
+    const auto changes = [&] { return until.unchanged ? until.unchanged->total() : rounds_.count; };
+    for (const auto& [name, counter] : plan_.counters) {
+      if (counter == until.unchanged) rounds_.counter = name;
+    }
+    ++loops_running_;
     for (uint64_t round = 1;; ++round) {
       const uint64_t before = changes();
       run_feeds(id, true);
-      ++rounds_;
-      if (until.unchanged) round_sizes_.push_back(changes() - before);
+      ++rounds_.count;
+      if (until.unchanged) rounds_.sizes.push_back(changes() - before);
       for (const StageId stale : stages_of_round(plan_, id)) discard(stale);
-      if (changes() == before || round == until.rounds) return;
+      if (changes() == before || round == until.rounds) break;
     }
+    --loops_running_;
   }
 
   void run_feeds(StageId id, bool next_round) {
@@ -63,6 +84,7 @@ class Driver {
     for (const Feed& feed : feeds) {
       for (const StageId input : feed.inputs) compute(input);
     }
+    announce(stages_[id].number, stages_[id].name);
     backend_.run_stage(id, next_round);
     for (const Feed& feed : feeds) {
       for (const StageId input : feed.inputs) {
@@ -77,13 +99,19 @@ class Driver {
 
   const Plan& plan_;
   Backend& backend_;
+  Monitor& monitor_;
   std::vector<State> stages_;
-  uint64_t rounds_ = 0;
-  std::vector<uint64_t> round_sizes_;
+  size_t steps_ = 0;  // the stages in use, and the result
+  size_t loops_running_ = 0;
+  Rounds rounds_;
 };
 
 }  // namespace
 
-RunReport run_plan(const Plan& plan, Backend& backend) { return Driver(plan, backend).run(); }
+RunTotals run_plan(const std::shared_ptr<const Plan>& plan, Backend& backend, Monitor& monitor) {
+  RunTotals totals = Driver(*plan, backend, monitor).run();
+  totals.plan = plan;
+  return totals;
+}
 
 }  // namespace quern

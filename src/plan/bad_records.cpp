@@ -1,11 +1,11 @@
 #include "plan/bad_records.h"
 
 #include "base/fail.h"
+#include "base/progress.h"
 
 namespace quern {
 
-BadRecords::BadRecords(bool skip)
-    : skip_(skip), list_([](std::string_view line) { fmt::print(stderr, "{}", line); }) {}
+BadRecords::BadRecords(bool skip) : skip_(skip), list_(print_message) {}
 
 void BadRecords::report(std::string_view location, std::string_view reason) const {
   if (!skip_) fail("{}: {} (--bad-records skip leaves such records out)", location, reason);

@@ -56,6 +56,7 @@ class Chunk final : detail::TextOrigin {
   // Throws at the first bad line, or reports each. Returns the rest.
   std::string good_lines();
 
+  size_t size() const { return bytes_.size(); }
   Text text(Str part) { return {part, *this}; }
 
  private:

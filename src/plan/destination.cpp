@@ -15,6 +15,11 @@ Destination::Destination(const Plan& plan, const Settings& settings) {
   }
 }
 
+bool Destination::may_reach_terminal() const {
+  if (!file_ || folder_) return false;
+  return isatty(file_->descriptor()) != 0 || S_ISFIFO(file_->status().st_mode);
+}
+
 void Destination::write(size_t part, Str text) {
   for (; folder_ && parts_begun_ <= part; ++parts_begun_) {
     if (file_) file_->sync();

@@ -18,6 +18,9 @@ class Destination {
   // Refuses an output that is in the way, so make it before any work is done.
   Destination(const Plan& plan, const Settings& settings);
 
+  // Whether what is written may well appear on the terminal, as it does through a pager.
+  bool may_reach_terminal() const;
+
   // Parts come in order. Any that are left out are empty.
   void write(size_t part, Str text);
 

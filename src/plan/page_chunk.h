@@ -58,6 +58,7 @@ class PageChunk {
   PageChunk(const PageOrigin& origin, std::vector<StoredPage> pages, Str bytes)
       : origin_(origin), pages_(std::move(pages)), bytes_(bytes) {}
 
+  size_t size() const { return bytes_.size(); }
   void map(Pipeline& pipeline) const;
 
  private:

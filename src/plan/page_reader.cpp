@@ -2,8 +2,8 @@
 
 #include <mutex>
 
+#include "base/ascii.h"
 #include "base/record_limit.h"
-#include "formats/ascii.h"
 #include "formats/http.h"
 #include "formats/page_files.h"
 #include "formats/warc.h"

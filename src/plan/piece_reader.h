@@ -20,6 +20,9 @@ class PieceReader {
     std::string carried;
 
     Chunk& lines() { return std::get<Chunk>(content); }
+    size_t size() const {
+      return std::visit([](const auto& chunk) { return chunk.size(); }, content);
+    }
     void map(Pipeline& pipeline, const detail::TextSource& source);
   };
 

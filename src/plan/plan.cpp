@@ -95,6 +95,21 @@ std::vector<FeedUse> feeds_in_use(const Plan& plan) {
   return uses;
 }
 
+std::vector<StageId> stages_in_use(const Plan& plan) {
+  std::set<StageId> stages;
+  for (const FeedUse& use : feeds_in_use(plan)) {
+    stages.insert(use.feed->inputs.begin(), use.feed->inputs.end());
+    if (use.fills) stages.insert(*use.fills);
+  }
+  return {stages.begin(), stages.end()};
+}
+
+std::string stage_name(const Plan& plan, StageId id) {
+  const std::vector<StageId> stages = stages_in_use(plan);
+  return fmt::format("{}. {}", std::ranges::find(stages, id) - stages.begin() + 1,
+                     plan.stages[id].purpose);
+}
+
 void finish_plan(Plan& plan) {
   if (!plan.output) fail("the job has no result: end its chain of calls with write()");
   const std::vector<FeedUse> uses = feeds_in_use(plan);

@@ -64,6 +64,12 @@ struct FeedUse {
 // The feeds that the output depends on.
 std::vector<FeedUse> feeds_in_use(const Plan& plan);
 
+// The stages that it depends on, in order.
+std::vector<StageId> stages_in_use(const Plan& plan);
+
+// "2. combine", by its place among those.
+std::string stage_name(const Plan& plan, StageId id);
+
 // Checks a plan that the job function has finished, and relaxes each shuffle as far as its readers
 // allow.
 void finish_plan(Plan& plan);

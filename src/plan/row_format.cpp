@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/buffer.h"
-#include "base/record_limit.h"
 #include "base/units.h"
 #include "plan/quoting.h"
 
@@ -73,8 +72,9 @@ struct Names {
 template <Format kFormat>
 class TextRows final : public RowFormatter {
  public:
-  TextRows(const Plan& plan, std::function<void(Str)> write)
+  TextRows(const Plan& plan, const MemoryBudget& budget, std::function<void(Str)> write)
       : documents_(plan.documents),
+        most_name_bytes_(budget.collect_bytes() / 4),
         verbatim_(plan.output->table.verbatim),
         marks_(column_marks(kFormat, plan.output->table)),
         write_(std::move(write)) {}
@@ -176,7 +176,7 @@ class TextRows final : public RowFormatter {
       names.text.set_end(put_bytes(names.text.reserve(name.size()), name));
       names.ends.push_back(names.text.size());
       names.longest = std::max(names.longest, name.size());
-      if (names.text.size() + i * sizeof(size_t) > longest_record()) names = {.too_many = true};
+      if (names.text.size() + i * sizeof(size_t) > most_name_bytes_) names = {.too_many = true};
     }
     return names;
   }
@@ -224,6 +224,7 @@ class TextRows final : public RowFormatter {
   }
 
   const FileList& documents_;
+  size_t most_name_bytes_;
   bool verbatim_;
   std::vector<PaddedString> marks_;
   std::function<void(Str)> write_;
@@ -238,15 +239,17 @@ class TextRows final : public RowFormatter {
 }  // namespace
 
 std::unique_ptr<RowFormatter> make_row_formatter(Format format, const Plan& plan,
+                                                 const MemoryBudget& budget,
                                                  std::function<void(Str)> write) {
-  if (format == Format::tsv) return std::make_unique<TextRows<Format::tsv>>(plan, std::move(write));
+  if (format == Format::tsv)
+    return std::make_unique<TextRows<Format::tsv>>(plan, budget, std::move(write));
   if (format == Format::jsonl) {
-    return std::make_unique<TextRows<Format::jsonl>>(plan, std::move(write));
+    return std::make_unique<TextRows<Format::jsonl>>(plan, budget, std::move(write));
   }
   if (format == Format::sqlite) {
-    return std::make_unique<TextRows<Format::sqlite>>(plan, std::move(write));
+    return std::make_unique<TextRows<Format::sqlite>>(plan, budget, std::move(write));
   }
-  return std::make_unique<TextRows<Format::sexp>>(plan, std::move(write));
+  return std::make_unique<TextRows<Format::sexp>>(plan, budget, std::move(write));
 }
 
 void Framer::write(Str rows) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "base/memory_budget.h"
 #include "plan/plan.h"
 #include "plan/settings.h"
 
@@ -19,6 +20,7 @@ class RowFormatter : public detail::RowWriter {
 
 // `write` gets the text in pieces, which may end anywhere.
 std::unique_ptr<RowFormatter> make_row_formatter(Format format, const Plan& plan,
+                                                 const MemoryBudget& budget,
                                                  std::function<void(Str)> write);
 
 // Puts what a format needs around its rows. All of a result's text goes through one, in order.

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "base/machine.h"
 #include "io/input_files.h"
 
 namespace quern {
@@ -17,7 +18,8 @@ struct Settings {
   std::string output;  // a folder; empty for standard output
   bool overwrite = false;
   Format format = Format::tsv;
-  size_t parts = 0;  // 0 lets the size of the result decide
+  std::string report;  // a file; empty for none
+  size_t parts = 0;    // 0 lets the size of the result decide
 
   FolderFilter filter;
   std::string encoding;  // canonical; empty for UTF-8
@@ -36,6 +38,10 @@ struct Settings {
   bool reverses_runs = false;
 
   std::map<std::string, std::string> hadoop_properties;
+  std::string jar;  // where the shim should be
+
+  // For a run on this machine.
+  size_t local_memory() const { return memory > 0 ? memory : usable_memory() / 2; }
 };
 
 }  // namespace quern

@@ -14,25 +14,24 @@ namespace quern {
 std::vector<Split> make_splits(const FileList& documents, const detail::TextSource& source,
                                const SplitSizes& sizes, const PlainTextProbe& probe) {
   std::vector<Split> splits;
-  uint64_t packed = 0;
   for (uint32_t document = source.first_document; document < source.end_document; ++document) {
     const uint64_t stored = documents.size_of(document);
     const bool may_cut = !source.pages && !documents.is_pipe(document) && stored > sizes.range;
     const auto start = may_cut ? probe(document) : std::nullopt;
     if (!start || *start >= stored) {
       const uint64_t weight = weight_of_document(documents, document);
-      if (splits.empty() || splits.back().is_range || packed + weight > sizes.pack) {
+      if (splits.empty() || splits.back().is_range || splits.back().weight + weight > sizes.pack) {
         splits.push_back({.document = document});
-        packed = 0;
       }
       splits.back().end_document = document + 1;
-      packed += weight;
+      splits.back().weight += weight;
       continue;
     }
     const uint64_t size = stored - *start;
     for (uint64_t begin = 0; begin < size; begin += sizes.range) {
       const uint64_t end = std::min(begin + sizes.range, size);
-      splits.push_back({document, document + 1, true, *start, begin, end, end == size});
+      splits.push_back(
+          {document, document + 1, true, *start, begin, end, end == size, end - begin});
     }
   }
   return splits;
@@ -58,14 +57,6 @@ uint64_t count_line_ends(const SeekableText& text, uint64_t begin, uint64_t end,
     begin += step.size();
   }
   return count;
-}
-
-uint64_t weight_of(const Split& split, const FileList& documents) {
-  if (split.is_range) return split.end - split.begin;
-  uint64_t weight = 0;
-  for (uint32_t i = split.document; i < split.end_document; ++i)
-    weight += weight_of_document(documents, i);
-  return weight;
 }
 
 uint64_t weight_of_document(const FileList& documents, uint32_t document) {

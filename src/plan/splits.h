@@ -19,6 +19,7 @@ struct Split {
   uint64_t begin = 0;       // these two count from `text_start`
   uint64_t end = 0;
   bool is_last = true;  // of its document
+  uint64_t weight = 0;  // see weight_of_file
 };
 
 // Where a document's text starts, if it can be cut into ranges; see start_of_plain_text.
@@ -41,7 +42,6 @@ std::pair<Cut, Cut> cut_split(const SeekableText& text, const Split& split, cons
 uint64_t count_line_ends(const SeekableText& text, uint64_t begin, uint64_t end, Content content);
 
 // A guess at the work of reading, in bytes of plain text.
-uint64_t weight_of(const Split& split, const FileList& documents);
 uint64_t weight_of_document(const FileList& documents, uint32_t document);
 uint64_t weight_of_file(Str name, uint64_t size);
 

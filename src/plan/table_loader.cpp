@@ -1,6 +1,7 @@
 #include "plan/table_loader.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <charconv>

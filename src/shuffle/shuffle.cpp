@@ -72,7 +72,7 @@ void Shuffle::lease_index(Run& run) {
   run.lease = workspace_.budget.lease_for_index(bytes);
 }
 
-void Shuffle::finish(size_t threads) {
+void Shuffle::finish(size_t threads, Progress* progress) {
   std::ranges::stable_sort(runs_, {}, &Run::position);
   if (workspace_.reverses_runs && !spec_.order_matters) std::ranges::reverse(runs_);
   if (spec_.arrangement == Arrangement::as_emitted) {
@@ -90,9 +90,11 @@ void Shuffle::finish(size_t threads) {
     const size_t excess = runs_.size() - most_runs;
     const size_t width = std::clamp(excess / threads + 2, size_t{2}, most_runs);
     std::vector<Run> merged(std::min((excess + width - 2) / (width - 1), runs_.size() / width));
+    if (progress != nullptr)
+      progress->begin("merging", size_of(std::span(runs_).first(merged.size() * width)));
     for_each_in_parallel(merged.size(), threads, [&](size_t i) {
       const std::span<Run> neighbours = std::span(runs_).subspan(i * width, width);
-      merged[i] = merge(*this, neighbours, {});
+      merged[i] = merge(*this, neighbours, {}, progress);
       for (Run& run : neighbours) run = {};
     });
     const auto rest = runs_.begin() + static_cast<ptrdiff_t>(merged.size() * width);
@@ -115,12 +117,14 @@ void Shuffle::absorb(const Shuffle& later) {
   }
 }
 
-Run Shuffle::merge(const Shuffle& source, std::span<const Run> runs, MemoryBudget::Lease lease) {
+Run Shuffle::merge(const Shuffle& source, std::span<const Run> runs, MemoryBudget::Lease lease,
+                   Progress* progress) {
   constexpr size_t kSpilledAtOnce = 8 * kBlockSize;
   const bool in_memory = lease != nullptr;
   RunBuilder builder(Buffer(in_memory ? size_of(runs) : kSpilledAtOnce + kBlockSize));
   Run merged;
   const auto spill_built = [&] {
+    if (progress != nullptr) progress->advance(builder.size());
     Run part = builder.take_run();
     spill(part);
     std::ranges::move(part.blocks, std::back_inserter(merged.blocks));

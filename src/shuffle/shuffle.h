@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/memory_budget.h"
+#include "base/progress.h"
 #include "shuffle/run.h"
 #include "shuffle/spill_file.h"
 
@@ -37,7 +38,7 @@ class Shuffle {
   void add(Run run);
 
   // Merges runs, on up to `threads` threads, until a cursor can hold a block of each.
-  void finish(size_t threads);
+  void finish(size_t threads, Progress* progress = nullptr);
 
   // Adds the records of a finished shuffle with the same spec, sorted by key, to this finished one.
   // Runs of like size are merged, so there are few, and a record is copied few times.
@@ -58,7 +59,8 @@ class Shuffle {
   void spill(Run& run);
   void lease_index(Run& run);
   // Merges runs of `source` into a run of this shuffle: in memory if `lease` is held, else on disk.
-  Run merge(const Shuffle& source, std::span<const Run> runs, MemoryBudget::Lease lease);
+  Run merge(const Shuffle& source, std::span<const Run> runs, MemoryBudget::Lease lease,
+            Progress* progress = nullptr);
 
   ShuffleSpec spec_;
   Workspace& workspace_;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "base/ascii.h"
 #include "base/fail.h"
 #include "streaming/java_text.h"
 #include "streaming/tally.h"
@@ -146,7 +147,7 @@ Group typed_group(Str key, Workspace& workspace) {
   const size_t colon = key.find(':');
   std::string room;
   for (const auto& [type, make_summary] : kTypes) {
-    if (colon == Str::npos || !same_but_for_case(type, key.substr(0, colon))) continue;
+    if (colon == Str::npos || !ascii::equals(type, key.substr(0, colon))) continue;
     return {std::string(repair_utf8(key.substr(colon + 1), room)), make_summary(workspace)};
   }
   fail(

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "base/suggestion.h"
 
 namespace quern::streaming {
 namespace {
@@ -54,12 +55,14 @@ constexpr Option kOptions[] = {
     {"-background", streaming, nothing},
     {"-help", streaming, nothing},
     {"-h", streaming, nothing},
+    {"-help-all", streaming, nothing},
     {"-info", streaming, nothing},
     {"-j", quern, one},
     {"--threads", quern, one},
     {"--memory", quern, one},
     {"--temp", quern, one},
     {"--on", quern, one},
+    {"--report", quern, one},
     {"--overwrite", quern, nothing},
     {"--check", quern, nothing},
     {"-q", quern, nothing},
@@ -91,6 +94,12 @@ Match match(Str word) {
   return {};
 }
 
+[[noreturn]] void refuse_option(Str word) {
+  std::vector<std::string> names;
+  for (const Option& option : kOptions) names.emplace_back(option.name);
+  fail<UsageError>("there is no option {}{}", word, did_you_mean(word, names));
+}
+
 }  // namespace
 
 Arguments::Arguments(std::span<const char* const> words) {
@@ -100,7 +109,7 @@ Arguments::Arguments(std::span<const char* const> words) {
     const Str word = words[at++];
     const auto [option, attached_value] = match(word);
     if (option == nullptr) {
-      if (word.starts_with('-')) fail<UsageError>("there is no option {}", word);
+      if (word.starts_with('-')) refuse_option(word);
       fail<UsageError>("'{}' belongs to no option; put a command of several words in quotes", word);
     }
     if (option->owner == generic && !first_streaming_option.empty()) {

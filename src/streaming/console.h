@@ -6,27 +6,20 @@
 #include <set>
 #include <string>
 
-#include "base/progress.h"
-
 namespace quern::streaming {
 
-// Standard error, shared by quern and the scripts. Thread-safe.
+// What the tasks of a job may tell the user. Thread-safe.
 class Console {
  public:
-  explicit Console(bool quiet);
+  explicit Console(bool quiet) : quiet_(quiet) {}
 
   bool is_quiet() const { return quiet_; }
-  Progress& progress() { return progress_; }
-
-  // Whole lines, which stay together.
-  void print(Str lines);
 
   // Each warning is given once, however many tasks have cause for it.
   void warn(const std::string& warning);
 
  private:
   bool quiet_;
-  Progress progress_;
   std::mutex mutex_;
   std::set<std::string> warnings_;
 };

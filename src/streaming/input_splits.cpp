@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/ascii.h"
 #include "base/fail.h"
 #include "base/units.h"
 #include "io/decompress.h"
@@ -112,7 +113,7 @@ void check_suffix(const std::string& path, Console& console) {
 bool hadoop_decompresses(Str path) {
   const Str suffix = path.substr(std::min(path.rfind('.'), path.size()));
   return std::ranges::any_of(std::array{".gz", ".bz2", ".deflate", ".zst"},
-                             [&](Str known) { return same_but_for_case(known, suffix); });
+                             [&](Str known) { return ascii::equals(known, suffix); });
 }
 
 std::vector<Split> make_splits(const std::vector<InputFile>& files, const InputFormat& format,

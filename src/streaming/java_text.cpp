@@ -127,8 +127,4 @@ Str trim(Str text) {
   return text;
 }
 
-bool same_but_for_case(Str a, Str b) {
-  return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
-}
-
 }  // namespace quern::streaming

@@ -33,6 +33,5 @@ std::vector<Str> split(Str text, Str separator);
 std::vector<Str> tokens(Str text, Str blanks = " \t\n\r\f");
 
 Str trim(Str text);
-bool same_but_for_case(Str a, Str b);
 
 }  // namespace quern::streaming

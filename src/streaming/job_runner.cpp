@@ -17,6 +17,21 @@ struct Discard : PairSink {
   uint64_t count = 0;
 };
 
+class SampledPairs : public PairSink {
+ public:
+  SampledPairs(KeyCensus& census, PairSink& next) : sampler(census), next_(next) {}
+
+  void push(Pairs pairs) override {
+    sampler.add(pairs, &Pair::key);
+    next_.push(pairs);
+  }
+
+  KeySampler sampler;
+
+ private:
+  PairSink& next_;
+};
+
 std::string name_of(const TaskId& task) {
   return fmt::format("{} {}", task.split != nullptr ? "map" : "reduce", task.number);
 }
@@ -52,7 +67,7 @@ class TaskRun {
       if (job_.reducer) reduce(*job_.reducer);
     } else if (!job_.reducer) {
       PartWriter part(job_.output_format, output_.path(), id_.number);
-      run_step(job_.mapper, *read_split(*id_.split, job_.input_format), part);
+      run_mapper(part);
       lines_ = part.finish();
     } else if (job_.map_attempts == 1) {
       map(shuffle_);  // a failure is the end of the job, so nothing need be taken back
@@ -72,11 +87,16 @@ class TaskRun {
     // A script may have put files of its own beside the part.
     const std::vector<fs::path> files(fs::directory_iterator(output_.path()), {});
     for (const fs::path& file : files) move_into(file, context_.draft);
+    if (sampled_) sampled_->sampler.finish();
+    span_.end = microseconds_now();
+    context_.monitor.timeline.add(span_);
   }
 
-  void add_to(JobReport& report) const {
-    report.lines += lines_;
-    for (const auto& [name, amount] : attempt_.counters) report.counters[name] += amount;
+  uint64_t bytes_read() const { return span_.bytes; }
+
+  void add_to(JobTotals& totals) const {
+    totals.lines += lines_;
+    for (const auto& [name, amount] : attempt_.counters) totals.counters[name] += amount;
   }
 
  private:
@@ -102,16 +122,25 @@ class TaskRun {
     return {job_.sorting, target, id_.split->place, context_.workspace.budget.collect_bytes()};
   }
 
-  void run_mapper(Shuffle& target) {
-    ShuffleWriter writer = writer_for(target);
-    run_step(job_.mapper, *read_split(*id_.split, job_.input_format), writer);
-    writer.finish();
+  void run_mapper(PairSink& sink) {
+    if (context_.census != nullptr) sampled_.emplace(*context_.census, sink);
+    run_step(job_.mapper, *read_split(*id_.split, job_.input_format), sampled_ ? *sampled_ : sink);
+    count_read(id_.split->size);
+  }
+
+  void count_read(uint64_t bytes) {
+    span_.bytes += bytes;
+    context_.monitor.progress.advance(bytes);
   }
 
   void map(Shuffle& target) { map_and_combine(target, job_.combiner ? job_.combiner_passes : 0); }
 
   void map_and_combine(Shuffle& target, unsigned passes) {
-    if (passes == 0) return run_mapper(target);
+    if (passes == 0) {
+      ShuffleWriter writer = writer_for(target);
+      run_mapper(writer);
+      return writer.finish();
+    }
     Shuffle mapped({}, context_.workspace);
     map_and_combine(mapped, passes - 1);
     mapped.finish(1);
@@ -125,7 +154,8 @@ class TaskRun {
   }
 
   void reduce(const Step& reducer) {
-    ShuffleReader reader(job_.sorting, shuffle_, static_cast<uint32_t>(id_.number));
+    ShuffleReader reader(job_.sorting, shuffle_, static_cast<uint32_t>(id_.number),
+                         [this](uint64_t bytes) { count_read(bytes); });
     PartWriter part(job_.output_format, output_.path(), id_.number);
     Discard discard;
     run_step(reducer, reader, reader.is_empty() ? static_cast<PairSink&>(discard) : part);
@@ -142,6 +172,8 @@ class TaskRun {
   ScratchFolder output_;
   Attempt attempt_;
   std::optional<Shuffle> held_back_;
+  std::optional<SampledPairs> sampled_;
+  TaskSpan span_{name_of(id_), microseconds_now()};
   uint64_t lines_ = 0;
 };
 
@@ -152,24 +184,35 @@ class JobRunner {
         environment_(context.job, context.splits.size()),
         shuffle_({}, context.workspace) {}
 
-  JobReport run() {
-    run_phase("mapping", context_.splits.size(),
+  JobTotals run() {
+    Monitor& monitor = context_.monitor;
+    std::vector<uint64_t> partitions(context_.job.sorting.partitioner.reducers);
+    uint64_t input_size = 0;
+    for (const Split& split : context_.splits) input_size += split.size;
+
+    monitor.timeline.enter("map");
+    monitor.progress.begin("mapping", input_size);
+    run_phase(context_.splits.size(),
               [&](size_t i) { run_task({&context_.splits[i], i}, context_.job.map_attempts); });
-    shuffle_.finish(context_.workspace.budget.workers());
-    run_phase("reducing", context_.job.sorting.partitioner.reducers,
-              [&](size_t i) { run_task({nullptr, i}, context_.job.reduce_attempts); });
-    return std::move(report_);
+    shuffle_.finish(context_.workspace.budget.workers(), &monitor.progress);
+    monitor.timeline.add_spilled(context_.workspace.spilled_bytes);
+
+    monitor.timeline.enter("reduce");
+    monitor.progress.begin("reducing", shuffle_.size());
+    run_phase(partitions.size(), [&](size_t i) {
+      partitions[i] = run_task({nullptr, i}, context_.job.reduce_attempts);
+    });
+    monitor.timeline.add_partitions(std::move(partitions));
+    return std::move(totals_);
   }
 
  private:
-  void run_phase(std::string activity, size_t tasks, const std::function<void(size_t)>& task) {
-    context_.console.progress().begin(std::move(activity), tasks);
+  void run_phase(size_t tasks, const std::function<void(size_t)>& task) {
     std::exception_ptr first_failure;
     for_each_in_parallel(tasks, context_.workspace.budget.workers(), [&](size_t i) {
       try {
         Supervisor::throw_if_stopped();
         task(i);
-        context_.console.progress().advance(1);
       } catch (...) {
         const std::lock_guard lock(mutex_);
         if (!first_failure) first_failure = std::current_exception();
@@ -180,7 +223,8 @@ class JobRunner {
     Supervisor::throw_if_stopped();
   }
 
-  void run_task(TaskId id, uint64_t attempts) {
+  // Returns how much it read.
+  uint64_t run_task(TaskId id, uint64_t attempts) {
     for (;; ++id.attempt) {
       TaskRun task(context_, environment_, shuffle_, id);
       try {
@@ -193,8 +237,8 @@ class JobRunner {
       }
       task.commit();
       const std::lock_guard lock(mutex_);
-      task.add_to(report_);
-      return;
+      task.add_to(totals_);
+      return task.bytes_read();
     }
   }
 
@@ -202,11 +246,11 @@ class JobRunner {
   Environment environment_;
   Shuffle shuffle_;
   std::mutex mutex_;
-  JobReport report_;
+  JobTotals totals_;
 };
 
 }  // namespace
 
-JobReport run_tasks(const JobContext& context) { return JobRunner(context).run(); }
+JobTotals run_tasks(const JobContext& context) { return JobRunner(context).run(); }
 
 }  // namespace quern::streaming

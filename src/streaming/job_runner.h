@@ -1,10 +1,11 @@
 #pragma once
 
+#include "base/monitor.h"
 #include "streaming/job_spec.h"
 
 namespace quern::streaming {
 
-struct JobReport {
+struct JobTotals {
   uint64_t lines = 0;
   Counters counters;
 };
@@ -17,10 +18,12 @@ struct JobContext {
   std::filesystem::path draft;  // of the output folder; attempts write beside it
   Workspace& workspace;
   Console& console;
+  Monitor& monitor;
+  KeyCensus* census;  // of what the mappers give; may be null
 };
 
 // Runs the tasks, as many at a time as the workspace has workers, and leaves their output in the
 // draft. The first task that fails for good stops the others. Needs a Supervisor.
-JobReport run_tasks(const JobContext& context);
+JobTotals run_tasks(const JobContext& context);
 
 }  // namespace quern::streaming

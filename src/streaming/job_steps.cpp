@@ -1,5 +1,6 @@
 // The mapper, the combiner and the reducer, and the types that pass between them.
 
+#include "base/ascii.h"
 #include "base/fail.h"
 #include "streaming/java_text.h"
 #include "streaming/job_spec.h"
@@ -73,11 +74,11 @@ class StepReader {
   bool is_key_only(Str phase, Str direction) const {
     const std::string property = fmt::format("stream.{}.{}", phase, direction);
     const std::string mode = properties_.text(property, "text");
-    if (same_but_for_case(mode, "keyonlytext")) return true;
-    if (same_but_for_case(mode, "rawbytes") || same_but_for_case(mode, "typedbytes")) {
+    if (ascii::equals(mode, "keyonlytext")) return true;
+    if (ascii::equals(mode, "rawbytes") || ascii::equals(mode, "typedbytes")) {
       fail<UsageError>("{} is not supported on this machine; use text, or --on hadoop", mode);
     }
-    if (!same_but_for_case(mode, "text")) {
+    if (!ascii::equals(mode, "text")) {
       console_.warn(
           fmt::format("Hadoop takes the unknown mode '{}' for text, and so does quern", mode));
     }
@@ -141,7 +142,7 @@ StepTypes read_steps(const Arguments& arguments, uint32_t reducers, JobSpec& job
   }
 
   std::string typed = arguments.first("-reducer").value_or(std::string(kIdentityReducer));
-  const bool aggregates = same_but_for_case(typed, "aggregate");
+  const bool aggregates = ascii::equals(typed, "aggregate");
   if (aggregates) typed = kAggregateReducer;
   const Step& reducer = job.reducer.emplace(reader.reducer("reducer", typed, mapped));
   if (std::holds_alternative<JavaStep>(job.mapper)) reader.check_declared(mapped, reducer);

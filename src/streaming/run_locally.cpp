@@ -1,17 +1,17 @@
 #include "base/fail.h"
-#include "base/machine.h"
 #include "io/decompress.h"
 #include "io/result_folder.h"
 #include "plan/comparison.h"
+#include "plan/hot_keys.h"
+#include "report/report_file.h"
 #include "streaming/input_paths.h"
+#include "streaming/job_report.h"
 #include "streaming/job_runner.h"
 #include "streaming/streaming.h"
 #include "streaming/supervisor.h"
 
 namespace quern::streaming {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr unsigned kFilesOfTask = 12;  // both ends of three pipes, input, output and spills
 
@@ -35,27 +35,45 @@ void install_scripts(JobSpec& job, JobFolder& folder, Console& console) {
   if (job.reducer) install(*job.reducer);
 }
 
-std::string summary(const JobContext& context, size_t files, const JobReport& report,
-                    std::chrono::duration<double> time) {
+std::string headline(const JobContext& context, size_t files, const JobTotals& totals,
+                     uint64_t microseconds) {
   uint64_t bytes = 0;
   for (const Split& split : context.splits) {
     for (const Piece& piece : split.pieces) bytes += piece.end - piece.begin;
   }
-  std::string text = fmt::format(
-      "quern streaming: {}, {} -> {} in {:.{}f} s, by {} and {}\n", format_count(files, "file"),
-      format_size(bytes), format_count(report.lines, "line"), time.count(),
-      time.count() < 1 ? 3 : 1, format_count(context.splits.size(), "mapper"),
-      format_count(context.job.sorting.partitioner.reducers, "reducer"));
+  return fmt::format("{}, {} -> {} in {}, by {} and {}", format_count(files, "file"),
+                     format_size(bytes), format_count(totals.lines, "line"),
+                     format_seconds(microseconds), format_count(context.splits.size(), "mapper"),
+                     format_count(context.job.sorting.partitioner.reducers, "reducer"));
+}
+
+std::string summary_details(const JobContext& context, const JobTotals& totals) {
+  std::string text;
   if (const uint64_t spilled = context.workspace.spilled_bytes) {
     text += fmt::format("  spilled to disk: {}\n", format_size(spilled));
   }
   const std::string* group = nullptr;
-  for (const auto& [name, total] : report.counters) {
+  for (const auto& [name, total] : totals.counters) {
     if (group == nullptr || *group != name.first) text += fmt::format("  {}\n", name.first);
     group = &name.first;
     text += fmt::format("    {}={}\n", name.second, total);
   }
   return text;
+}
+
+void describe_run(const JobContext& context, const JobTotals& totals, Report& report) {
+  report.stages = context.monitor.timeline.stages();
+  report.hot_keys = {hot_key_chart("map", context.census->total(), std::identity())};
+  for (const auto& [name, total] : totals.counters) {
+    report.counters.push_back({name.first + ": " + name.second, format_total(total)});
+  }
+  const FileList parts =
+      list_input_files({context.draft}, [](const std::string& path, FileList& files) {
+        expand_local_path(path, {.include = {"part-*"}}, files);
+      });
+  for (size_t i = 0; i < parts.size() && wants_rows(report); ++i) {
+    add_rows(open_stream(parts[i]), parts[i].path, report);
+  }
 }
 
 InputNeeds needs_of(const std::vector<InputFile>& files) {
@@ -68,27 +86,34 @@ InputNeeds needs_of(const std::vector<InputFile>& files) {
 }
 
 // Returns the summary.
-std::string run_job(JobSpec job, const Settings& settings, Console& console) {
-  const Clock::time_point start = Clock::now();
+std::string run_job(JobSpec job, const Settings& settings, Console& console, Report report) {
+  std::optional<ReportFile> report_file;
+  if (!settings.report.empty()) report_file.emplace(settings.report, job.output);
   const auto files = or_refuse([&] { return find_input_files(job.inputs, job.properties); });
   const auto splits = or_refuse([&] { return make_splits(files, job.input_format, console); });
   ResultFolder result = or_refuse([&] { return ResultFolder(job.output, settings.overwrite); });
   JobFolder folder(settings.temp_folder, job.shipments);
   install_scripts(job, folder, console);
 
-  Workspace workspace(settings.memory > 0 ? settings.memory : usable_memory() / 2,
-                      usable_threads(settings.threads, kFilesOfTask), settings.temp_folder,
-                      needs_of(files));
-  const JobContext context{job, splits, folder, result.draft(), workspace, console};
-  const JobReport report = run_tasks(context);
+  Workspace workspace(settings.local_memory(), usable_threads(settings.threads, kFilesOfTask),
+                      settings.temp_folder, needs_of(files));
+  Monitor monitor(!console.is_quiet(), report_file.has_value());
+  KeyCensus census;
+  const JobContext context{job,       splits,  folder,  result.draft(),
+                           workspace, console, monitor, report_file ? &census : nullptr};
+  const JobTotals totals = run_tasks(context);
+  if (report_file) describe_run(context, totals, report);
   if (!job.output_format.discards) result.commit();
+  report.end = std::max(microseconds_now(), report.begin);
+  report.summary = headline(context, files.size(), totals, report.end - report.begin);
+  if (report_file) report_file->write(report);
 
   const uint64_t most_counters = job.properties.count("mapreduce.job.counters.max", 120);
-  if (report.counters.size() > most_counters) {
+  if (totals.counters.size() > most_counters) {
     console.warn(fmt::format("the job has {} counters, and Hadoop fails one with more than {}",
-                             report.counters.size(), most_counters));
+                             totals.counters.size(), most_counters));
   }
-  return summary(context, files.size(), report, Clock::now() - start);
+  return report.summary + '\n' + summary_details(context, totals);
 }
 
 // Returns the verdict.
@@ -97,7 +122,7 @@ std::string check_job(JobSpec job, const Settings& given, Console& console) {
   if (job.output_format.discards) fail<UsageError>("--check needs a job that has output");
   const auto run = [&](const std::string& output) {
     job.output = output;
-    run_job(job, settings, console);
+    run_job(job, settings, console, {});
   };
   Comparison comparison(settings.temp_folder);
   job.combiner_passes = 0;
@@ -124,7 +149,7 @@ std::string check_job(JobSpec job, const Settings& given, Console& console) {
                 "A mean of means is wrong, for one: combine sums and counts instead.");
     }
   }
-  return fmt::format("quern streaming: {}\n", comparison.verdict());
+  return comparison.verdict() + '\n';
 }
 
 }  // namespace
@@ -137,8 +162,9 @@ void run_locally(const Arguments& arguments, const CommandLine& own) {
   }
   const Supervisor supervisor;
   const std::string last_words =
-      (own.check ? check_job : run_job)(std::move(job), own.settings, console);
-  if (!own.quiet) console.print(last_words);
+      own.check ? check_job(std::move(job), own.settings, console)
+                : run_job(std::move(job), own.settings, console, begin_report(arguments));
+  if (!own.quiet) print_message("quern streaming: " + last_words);
 }
 
 }  // namespace quern::streaming

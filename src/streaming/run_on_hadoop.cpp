@@ -1,7 +1,12 @@
 #include <filesystem>
 
 #include "base/fail.h"
+#include "base/progress.h"
+#include "base/units.h"
 #include "cluster/hadoop.h"
+#include "report/report_file.h"
+#include "streaming/hadoop_history.h"
+#include "streaming/job_report.h"
 #include "streaming/streaming.h"
 
 namespace quern::streaming {
@@ -28,9 +33,42 @@ std::string find_streaming_jar(const Hadoop& hadoop) {
   fail("there is no hadoop-streaming jar under {}; name it in HADOOP_STREAMING_JAR", home.string());
 }
 
+// Passes the client's log on, and returns the id of the job that it names, if it does.
+std::string follow_log(File& log) {
+  constexpr Str kAnnouncement = "Running job: ";
+  std::string job_id;
+  std::string line;
+  for (char byte = 0; log.read({&byte, 1}) == 1;) {
+    if (byte != '\n') {
+      line += byte;
+      continue;
+    }
+    if (const size_t at = line.find(kAnnouncement); at != Str::npos)
+      job_id = line.substr(at + kAnnouncement.size());
+    print_message(std::exchange(line, {}) + '\n');
+  }
+  print_message(line);
+  return job_id;
+}
+
+int run_with_report(const Command& command, const std::string& where, const Arguments& arguments,
+                    const Settings& settings) {
+  ReportFile file(settings.report, {});
+  Report report = begin_report(arguments);
+  Subprocess client(command, {.errors = Streams::Pipe{}});
+  const std::string job_id = follow_log(client.errors());
+  if (const ExitStatus status = client.wait(); !status.succeeded()) return std::max(status.code, 1);
+  report.end = std::max(microseconds_now(), report.begin);
+  report.summary = fmt::format("{} in {} on {}", job_id.empty() ? "one job" : job_id,
+                               format_seconds(report.end - report.begin), where);
+  add_history(job_id, arguments, settings, report);
+  file.write(report);
+  return 0;
+}
+
 }  // namespace
 
-void run_on_hadoop(const Arguments& arguments, const CommandLine& own) {
+int run_on_hadoop(const Arguments& arguments, const CommandLine& own) {
   for (const char* names : {"-j,--threads", "--memory", "--temp", "--overwrite"}) {
     if (own.given.at(names).empty()) continue;
     fail<UsageError>("{} is for a job on this machine; Hadoop Streaming has no such option",
@@ -40,7 +78,8 @@ void run_on_hadoop(const Arguments& arguments, const CommandLine& own) {
   std::vector<std::string> words = arguments.hadoop_words();
   words.insert(words.begin(), {"jar", find_streaming_jar(hadoop)});
   if (!own.quiet) fmt::print(stderr, "Using {}.\n", hadoop.description);
-  become(hadoop.command(words));
+  if (own.settings.report.empty()) become(hadoop.command(words));
+  return run_with_report(hadoop.command(words), hadoop.description, arguments, own.settings);
 }
 
 }  // namespace quern::streaming

@@ -44,8 +44,10 @@ Partition records_of(uint32_t partition, uint32_t reducers) {
 
 }  // namespace
 
-ShuffleReader::ShuffleReader(const Sorting& sorting, const Shuffle& shuffle, uint32_t partition)
-    : cursor_(shuffle.open(records_of(partition, sorting.partitioner.reducers))),
+ShuffleReader::ShuffleReader(const Sorting& sorting, const Shuffle& shuffle, uint32_t partition,
+                             std::function<void(uint64_t)> count)
+    : count_(std::move(count)),
+      cursor_(shuffle.open(records_of(partition, sorting.partitioner.reducers))),
       first_(cursor_->next()),
       is_empty_(first_.empty()),
       prefix_size_(sorting.partitioner.reducers == 1 ? 0 : detail::number_size(partition)),
@@ -55,7 +57,9 @@ Pairs ShuffleReader::next() {
   Supervisor::throw_if_stopped();
   const Batch batch = first_.empty() ? cursor_->next() : std::exchange(first_, {});
   Pair* pair = pairs_.data();
+  uint64_t size = 0;
   for (const Record record : batch) {
+    size += entry_size(record);
     const char* key = record.data + prefix_size_;
     const char* value = record.data + record.key_size;
     const char* const end = value + record.value_size;
@@ -66,6 +70,7 @@ Pairs ShuffleReader::next() {
     }
     *pair++ = {{key, static_cast<size_t>(value - key)}, {value, static_cast<size_t>(end - value)}};
   }
+  if (count_) count_(size);
   return {pairs_.data(), pair};
 }
 

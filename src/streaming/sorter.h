@@ -39,7 +39,9 @@ class ShuffleWriter : public PairSink {
 // One reducer's pairs, in order, from a finished shuffle.
 class ShuffleReader : public PairSource {
  public:
-  ShuffleReader(const Sorting& sorting, const Shuffle& shuffle, uint32_t partition);
+  // `count`, if given, is told the size of each batch.
+  ShuffleReader(const Sorting& sorting, const Shuffle& shuffle, uint32_t partition,
+                std::function<void(uint64_t)> count = {});
 
   // Whether there were none to begin with.
   bool is_empty() const { return is_empty_; }
@@ -47,6 +49,7 @@ class ShuffleReader : public PairSource {
   Pairs next() override;
 
  private:
+  std::function<void(uint64_t)> count_;
   std::unique_ptr<Cursor> cursor_;
   Batch first_;
   bool is_empty_;

@@ -16,7 +16,8 @@ class Refusal : public Error {
 // Runs the job on this machine. `own` holds quern's own options.
 void run_locally(const Arguments& arguments, const CommandLine& own);
 
-// Replaces this process with Hadoop's streaming jar, or throws.
-[[noreturn]] void run_on_hadoop(const Arguments& arguments, const CommandLine& own);
+// Runs Hadoop's streaming jar, and returns its exit status. Unless a report is wanted, the jar
+// replaces this process.
+int run_on_hadoop(const Arguments& arguments, const CommandLine& own);
 
 }  // namespace quern::streaming

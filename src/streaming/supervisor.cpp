@@ -10,11 +10,10 @@
 #include <filesystem>
 
 #include "base/fail.h"
+#include "io/fatal_signals.h"
 
 namespace quern::streaming {
 namespace {
-
-constexpr int kFatalSignals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
 
 std::atomic<int> event{-1};
 std::atomic<bool> stopped{false};
@@ -23,20 +22,6 @@ std::atomic<int> received_signal{0};
 void on_fatal_signal(int signal) {
   received_signal = signal;
   Supervisor::stop();
-}
-
-// A signal that is ignored, as under nohup, stays so.
-void replace_handlers(sighandler_t expected, sighandler_t replacement) {
-  for (const int signal : kFatalSignals) {
-    struct sigaction action{};
-    sigaction(signal, nullptr, &action);
-    if (action.sa_handler != expected) continue;
-    action.sa_handler = replacement;
-    // Only a repeat that comes from outside is a sign of impatience.
-    const bool is_from_a_write = signal == SIGPIPE || signal == SIGXFSZ;
-    action.sa_flags = static_cast<int>(SA_RESTART | (is_from_a_write ? 0 : SA_RESETHAND));
-    sigaction(signal, &action, nullptr);
-  }
 }
 
 bool has_child(idtype_t kind, pid_t pid) {
@@ -65,7 +50,7 @@ Supervisor::Supervisor()
   // Orphans become our children, even those that have left their task's process group.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, exit statuses would be lost
-  replace_handlers(SIG_DFL, on_fatal_signal);
+  replace_fatal_handlers(SIG_DFL, on_fatal_signal, true);
 }
 
 Supervisor::~Supervisor() {
@@ -78,7 +63,7 @@ Supervisor::~Supervisor() {
     }
   }
   prctl(PR_SET_CHILD_SUBREAPER, 0);
-  replace_handlers(on_fatal_signal, SIG_DFL);
+  replace_fatal_handlers(on_fatal_signal, SIG_DFL);
   if (received_signal != 0) raise(received_signal);
 }
 

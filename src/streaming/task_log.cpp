@@ -1,6 +1,7 @@
 #include "streaming/task_log.h"
 
 #include "base/fail.h"
+#include "base/progress.h"
 #include "base/units.h"
 #include "streaming/java_text.h"
 
@@ -49,14 +50,14 @@ void TaskLog::show_overdue() {
   const Clock::time_point now = Clock::now();
   if (!held_.empty() && now - held_since_ > 200ms) show_all();
   if (status_is_new_ && now - status_shown_ > 1s && !console_.is_quiet()) {
-    console_.print(fmt::format("{} status: {}\n", task_, status_));
+    print_message(fmt::format("{} status: {}\n", task_, status_));
     status_is_new_ = false;
     status_shown_ = now;
   }
 }
 
 void TaskLog::show_all() {
-  console_.print(held_lines(task_ + ": "));
+  if (!held_.empty()) print_message(held_lines(task_ + ": "));
   held_.clear();
 }
 

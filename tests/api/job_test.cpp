@@ -145,7 +145,7 @@ TEST_F(JobApi, MistakesInThePlanAreNamed) {
       1, "write() was called twice");
   expect_failure([](Job& job) { just(job, 1, 1).iterate({}, [](auto same) { return same; }); }, 1,
                  "would never end");
-  expect_failure([](Job& job) { job.flag("--top", ""); }, 1, "name cannot be used");
+  expect_failure([](Job& job) { job.flag("--help", ""); }, 1, "name cannot be used");
   expect_failure(
       [](Job& job) {
         if (!job.inputs().empty()) job.flag("--late", "");

@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include "cli/command.h"
 #include "support/oracle.h"
 
@@ -10,7 +12,16 @@ using Usage = Command;
 TEST_F(Usage, MistakesExitWithTwo) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"", "name a job"},
-      {"wordcunt -", "no job called 'wordcunt'"},
+      {"wrodcount -", "no job called 'wrodcount'; did you mean wordcount?"},
+      {"WordCount -", "did you mean wordcount?"},
+      {"frobnicate -", "no job called 'frobnicate'\n"},
+      {"wordcount --tpo 5 -", "there is no option --tpo; did you mean --top?"},
+      {"wordcount -top 5 -", "did you mean --top?"},
+      {"wordcount --min_length=5", "no option --min_length; did you mean --min-length?"},
+      {"wordcount - --format json", "did you mean jsonl?"},
+      {"wordcount - --top", "--top needs a value"},
+      {"cluster strat", "did you mean start?"},
+      {"cluster start --worker 2", "did you mean --workers?"},
       {"wordcount", "INPUT is required"},
       {"wordcount - --colour", "--colour"},
       {"wordcount - -j 0", "--threads takes a whole number from 1 to 1024, not '0'"},
@@ -39,12 +50,57 @@ TEST_F(Usage, AStringMayStartWithADash) {
   EXPECT_EQ(output_of("echo a -j | quern grep -- -j -"), "-j\t1\n");
 }
 
+TEST_F(Usage, AMistypedStreamingOptionGetsASuggestion) {
+  expect_failure("quern streaming -maper cat", 1, "did you mean -mapper?");
+}
+
 TEST_F(Usage, HelpListsJobsAndOptions) {
   EXPECT_THAT(output_of("quern --help"), HasSubstr("lineindex"));
   const std::string help = output_of("quern grep --help");
-  for (const char* part : {"STRING INPUT...", "-E,--regex", "--memory SIZE"}) {
+  for (const char* part : {"STRING INPUT...", "-E, --regex", "--memory SIZE"}) {
     EXPECT_THAT(help, HasSubstr(part));
   }
+  EXPECT_EQ(output_of("quern help grep"), help);
+  EXPECT_THAT(output_of("quern grep --help-all"), HasSubstr("Where data that does not fit"));
+}
+
+TEST_F(Usage, EachHelpFitsAScreenAndHasAnExample) {
+  std::istringstream names(output_of("quern --help | awk '/^  [a-z]/ { print $1 }'"));
+  size_t commands = 0;
+  for (std::string name; names >> name; ++commands) {
+    SCOPED_TRACE(name);
+    const std::string help = "quern " + name + " --help";
+    EXPECT_LT(std::stoi(output_of(help + " | wc -l")), 24);
+    EXPECT_LE(std::stoi(output_of(help + " | wc -L")), 80);
+    EXPECT_THAT(output_of(help), HasSubstr("Example: "));
+  }
+  EXPECT_EQ(commands, 20);
+}
+
+TEST_F(Usage, AJobsOwnOptionTakesThePlaceOfACommonOne) {
+  write_file("text", "a\n");
+  const auto job = [](Job& own) {
+    const std::string label = own.option("--report", "", "");
+    own.text(own.inputs()).map<Str, Unit>([=](Text, auto& emit) { emit(label); }).write("label");
+  };
+  EXPECT_EQ(run_job(job, {"--report", "mine", "text"}).out, "mine\n");
+  EXPECT_THAT(names_in("."), ::testing::ElementsAre("text"));
+}
+
+TEST_F(Usage, CompletionOffersJobsOptionsAndChoices) {
+  const auto offers = [](const std::string& words) {
+    return output_of("source " QUERN_SOURCE_DIR "/packaging/completion.bash; COMP_WORDS=(quern " +
+                     words +
+                     R"(); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _quern; echo "${COMPREPLY[*]}")");
+  };
+  EXPECT_EQ(offers("line"), "linecount lineindex\n");
+  EXPECT_EQ(offers("bigrams --wi"), "--within-lines\n");
+  EXPECT_EQ(offers("grep --re"), "--reducers --regex --report\n");
+  EXPECT_EQ(offers("index --format s"), "sexp sqlite\n");
+  EXPECT_EQ(offers("index --top 3 ''"), "\n");  // the shell then offers files
+  EXPECT_EQ(offers("streaming -map"), "-mapper\n");
+  EXPECT_EQ(offers("cluster sta"), "start status\n");
+  EXPECT_EQ(offers("cluster start --w"), "--workers\n");
 }
 
 TEST_F(Usage, TheExampleIsAWordCountWithTheCommonOptions) {

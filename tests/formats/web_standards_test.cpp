@@ -4,7 +4,7 @@
 #include <simdjson.h>
 #include <unicode/unistr.h>
 
-#include "formats/ascii.h"
+#include "base/ascii.h"
 #include "formats/page_encoding.h"
 #include "support/public_data.h"
 

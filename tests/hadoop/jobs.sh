@@ -161,8 +161,20 @@ streaming() {
   local scripts=$root/examples/streaming
   fs -put words /streamed &&
     "$quern" streaming --on hadoop -files "$scripts/count_map.py,$scripts/count_reduce.py" \
-      -input /streamed -output /counted -mapper count_map.py -reducer count_reduce.py &&
-    fs -cat /counted/part-00000 | cmp - counts
+      -input /streamed -output /counted -mapper count_map.py -reducer count_reduce.py \
+      --report streamed.html &&
+    fs -cat /counted/part-00000 | cmp - counts &&
+    says 0 '<td>10</td><td>2</td>.*map: map 3.*reduce: reduce 0.*Map input records</td><td>40,667' cat streamed.html
+}
+
+# Its first rows and charts are those of the local report, and its tasks are Hadoop's.
+report() {
+  local job=("$quern" wordcount text) rows='/<h2>First rows/,/<\/section>/p'
+  "${job[@]}" --report local.html >local.out &&
+    "${job[@]}" --report hadoop.html --on hadoop --reducers 2 --split-size 400K | cmp - local.out &&
+    cmp <(sed -n "$rows" local.html) <(sed -n "$rows" hadoop.html) &&
+    says 0 "$(grep -om 1 '[0-9,]* records' local.html | head -n 1)" cat hadoop.html &&
+    says 0 'map 1, .*reduce 1, .*× the mean.*Hottest keys.*title="b"' cat hadoop.html
 }
 
 # The user's own Hadoop: the same launcher, but found in HADOOP_HOME and without any daemon.
@@ -185,6 +197,7 @@ done
 check "ratings gives the local bytes" same_bytes "$quern" ratings ratings
 check "clickrate gives the local bytes" same_bytes "$quern" clickrate logs/impressions logs/clicks
 check_crawls
+check "a report tells of the same run" report
 check "a database has the local rows" database
 check "hadoop jar build.jar ClickRate" click_rate_jar
 check "the example gives the local bytes" same_bytes "$build/examples/word_count" text

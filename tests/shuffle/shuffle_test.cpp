@@ -11,6 +11,7 @@
 #include <numeric>
 #include <random>
 
+#include "base/hash.h"
 #include "shuffle/collector.h"
 #include "support/scratch.h"
 
@@ -104,6 +105,16 @@ TEST_P(ShuffleModel, PacksValuesInInputOrder) {
   EXPECT_TRUE(shuffled({.packs_values = true}) == expected);
 }
 
+TEST_P(ShuffleModel, KeepsAllValuesOfTheKeysThatAreNeeded) {
+  Shuffle shuffle({.packs_values = true, .keys_needed = 3}, workspace);
+  fill(shuffle, input);
+  Grouped found = read_back(shuffle);
+  ASSERT_LT(found.size(), expected.size());
+  found.resize(3);
+  expected.resize(3);
+  EXPECT_TRUE(found == expected);
+}
+
 TEST_P(ShuffleModel, CombinesInKeyOrder) {
   for (auto& [key, values] : expected) values = {std::reduce(values.begin(), values.end())};
   EXPECT_TRUE(shuffled({.combiner = combiner_of(Sum{}), .order_matters = false}) == expected);
@@ -118,6 +129,52 @@ TEST_P(ShuffleModel, CombinesByHashInInputOrder) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Budget, ShuffleModel, ::testing::Values(kMiB, kGiB));
+
+// These keys all have one hash, so dealing them into buckets again cannot part them.
+TEST(HashCombining, FallsBackOnSorting) {
+  const test::Scratch scratch;
+  constexpr uint64_t kZeroOfHash = 0xa0761d6478bd642f;
+  ASSERT_EQ(hash_words(kZeroOfHash, 1), hash_words(kZeroOfHash, 2));
+  Input input;
+  for (size_t i = 0; i < 30'000; ++i) {
+    std::string key(reinterpret_cast<const char*>(&kZeroOfHash), sizeof kZeroOfHash);
+    input.emplace_back(key + std::to_string(10'000'000 + i % 10'000), 1);
+  }
+  Workspace workspace(kMiB, 2, ".");
+  Shuffle shuffle({.arrangement = Arrangement::by_hash, .combiner = combiner_of(Sum{})}, workspace);
+  fill(shuffle, input);
+  Grouped expected = model_of(input);
+  for (auto& [key, values] : expected) values = {3};
+  EXPECT_TRUE(read_back(shuffle) == expected);
+}
+
+// The more runs there are, the fewer bytes of a key their ranks have room for.
+TEST(Merge, OrdersKeysOfEverySizeFromAnyNumberOfRuns) {
+  for (const size_t runs : {1, 3, 4, 40, 1100}) {
+    Workspace workspace(kGiB, 2, ".");
+    Shuffle shuffle({}, workspace);
+    std::mt19937 random(5);
+    Input input;
+    Collector collector(shuffle, kMiB);
+    collector.break_always();
+    for (size_t run = 0; run < runs; ++run) {
+      collector.enter({run}, {run + 1});
+      detail::BatchWriter writer(collector);
+      for (size_t i = 0; i < 3000 / runs + 2; ++i) {
+        std::string key(random() % 19, random() % 2 == 0 ? '\0' : '\xFF');
+        if (!key.empty()) key.back() = static_cast<char>(random() % 3 - 1);
+        detail::Pen pen(writer);
+        Emitter<Str, uint64_t>{pen}(key, input.size());
+        input.emplace_back(key, input.size());
+      }
+      writer.flush();
+    }
+    collector.finish();
+    shuffle.finish(2);
+    ASSERT_EQ(shuffle.runs().size(), runs);
+    EXPECT_TRUE(read_back(shuffle) == model_of(input)) << runs;
+  }
+}
 
 TEST(SpillFile, NoticesDamage) {
   const test::Scratch scratch;

@@ -18,7 +18,7 @@ install_tools() {
 
 mrjob_steps() {
   local script=$here/mr_word_lengths.py run="python mr_word_lengths.py --step-num"
-  cp -r "$here/../../docs" text &&
+  cp -r "$here/../../examples/data/books" text &&
     says 0 "lines=$(cat text/* | wc -l)" "$quern" streaming -files "$script" -numReduceTasks 3 \
       -input text -output step0 \
       -mapper "$run=0 --mapper" -combiner "$run=0 --combiner" -reducer "$run=0 --reducer" &&

@@ -87,6 +87,8 @@ public final class Driver {
         return new Object[] {submit(request)};
       case "poll":
         return poll();
+      case "history":
+        return JobHistory.of(request.text(0), conf);
       default:
         return files.answer(request);
     }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string>
 
-// ASCII as the web's standards use it, whatever the locale.
+// ASCII, whatever the locale. White space is that of the web's standards.
 
 namespace quern::ascii {
 
@@ -31,9 +31,15 @@ inline std::string lowered(Str text) {
   return result;
 }
 
-// These two ignore the letter case of `text`. The other argument is in lower case.
-constexpr bool equals(Str text, Str word) { return std::ranges::equal(text, word, {}, lower); }
+// These ignore letter case.
+constexpr bool equals(Str text, Str word) {
+  return std::ranges::equal(text, word, {}, lower, lower);
+}
 constexpr bool starts_with(Str text, Str word) { return equals(text.substr(0, word.size()), word); }
+
+constexpr bool ends_with(Str text, Str word) {
+  return equals(text.substr(text.size() - std::min(text.size(), word.size())), word);
+}
 
 constexpr Str trimmed(Str text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);

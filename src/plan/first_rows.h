@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "plan/plan.h"
+#include "plan/settings.h"
+#include "report/report.h"
+
+namespace quern {
+
+// Enough for a chart of the letters of most alphabets.
+inline constexpr size_t kSampledRows = 36;
+
+// Keeps the first rows that are written to it as plain text, each cut short.
+class RowSampler final : public detail::RowWriter {
+ public:
+  // All is passed on to `next`, if there is one.
+  RowSampler(const FileList& documents, RowWriter* next) : documents_(documents), next_(next) {}
+
+  // Itself, or `next` if no report needs the rows.
+  RowWriter& if_wanted(const Settings& settings) {
+    return settings.report.empty() ? *next_ : *this;
+  }
+
+  // Those since the last call.
+  std::vector<Report::Row> take() { return std::exchange(rows_, {}); }
+
+  void text(Str value) override;
+  void negative(uint64_t magnitude) override;
+  void fraction(double value) override;
+  void scalars(std::span<const uint64_t> values) override { add_scalars(values); }
+  void scalars(std::span<const Document> values) override { add_scalars(values); }
+  void scalars(std::span<const Place> values) override { add_scalars(values); }
+  void begin_list() override;
+  void end_list() override;
+  void end_row() override;
+
+ private:
+  template <typename T>
+  void add_scalars(std::span<const T> values) {
+    if (next_ != nullptr) next_->scalars(values);
+    for (size_t i = 0; i < values.size() && has_room(); ++i) add(text_of(values[i]));
+  }
+  static std::string text_of(uint64_t value) { return std::to_string(value); }
+  std::string text_of(Document value) const { return documents_[value.index].name; }
+  std::string text_of(Place value) const;
+
+  bool has_room() const;
+  void add(Str value);
+
+  const FileList& documents_;
+  RowWriter* next_;
+  std::vector<Report::Row> rows_;
+  Report::Row row_;
+  size_t depth_ = 0;  // of lists
+  bool list_is_empty_ = false;
+};
+
+// The first rows of a result whose partitions are finished in any order. Thread-safe.
+class FirstRows {
+ public:
+  void add(size_t partition, std::vector<Report::Row> rows);
+  // Once all have been added.
+  std::vector<Report::Row> rows() const;
+
+ private:
+  std::mutex mutex_;
+  std::map<size_t, std::vector<Report::Row>> partitions_;
+};
+
+}  // namespace quern
