@@ -17,8 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kOldestJava = 17;
-constexpr std::string_view kInstallHint =
-    "On Debian: apt-get install openjdk-17-jre-headless maven";
+constexpr std::string_view kInstallHint = "On Debian: apt-get install default-jre-headless maven";
 
 fs::path find_java() {
   fs::path home = environment_variable("JAVA_HOME");

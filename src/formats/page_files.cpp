@@ -19,10 +19,7 @@ Str unpacked_name(const std::string& path) {
 }
 
 bool has_suffix(Str name, std::initializer_list<Str> suffixes) {
-  return std::ranges::any_of(suffixes, [&](Str suffix) {
-    return name.size() >= suffix.size() &&
-           ascii::equals(name.substr(name.size() - suffix.size()), suffix);
-  });
+  return std::ranges::any_of(suffixes, [&](Str suffix) { return ascii::ends_with(name, suffix); });
 }
 
 }  // namespace

@@ -1,10 +1,12 @@
 #include "formats/row_layout.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 
+#include "base/ascii.h"
 #include "base/fail.h"
 #include "formats/fields.h"
 
@@ -26,11 +28,7 @@ Fields split(Str line, Str separator) {
 std::string plain_name(Str name) {
   std::string plain;
   for (const char c : name) {
-    if (c >= 'A' && c <= 'Z') {
-      plain += static_cast<char>(c - 'A' + 'a');
-    } else if (Str(" _-\r\n").find(c) == Str::npos) {
-      plain += c;
-    }
+    if (Str(" _-\r\n").find(c) == Str::npos) plain += ascii::lower(c);
   }
   return plain;
 }

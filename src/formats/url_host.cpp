@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unicode/idna.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>

@@ -31,11 +31,6 @@ void Database::execute(const std::string& statements) {
   check(sqlite3_exec(handle_.get(), statements.c_str(), nullptr, nullptr, nullptr));
 }
 
-int64_t Database::integer_of(const std::string& query) {
-  Statement statement(*this, query);
-  return statement.step() ? statement.integer(0) : 0;
-}
-
 Database::Statement::Statement(Database& database, const std::string& sql)
     : database_(database), handle_(nullptr, sqlite3_finalize) {
   sqlite3_stmt* handle = nullptr;

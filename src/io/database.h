@@ -19,7 +19,6 @@ class Database {
   Database(const std::string& path, Access access, std::string label);
 
   void execute(const std::string& statements);
-  int64_t integer_of(const std::string& query);
 
   // Must not outlive its database. Parameters and columns both count from 0.
   class Statement {

@@ -31,30 +31,6 @@ auto step_like_zlib(State& state, std::span<char>& in, std::span<char>& out, Cal
   return status;
 }
 
-class GzipDecoder : public Decoder {
- public:
-  GzipDecoder() {
-    isal_inflate_init(&state_);
-    isal_gzip_header_init(&header_);
-  }
-
-  Step step(std::span<char>& in, std::span<char>& out) override {
-    const int status = step_like_zlib(state_, in, out, [&] {
-      if (state_.crc_flag == ISAL_GZIP_NO_HDR_VER) return isal_inflate(&state_);
-      // isal_inflate can read the header too, but loses its place if that comes in two pieces.
-      const int header_status = isal_read_gzip_header(&state_, &header_);
-      if (header_status == ISAL_DECOMP_OK) state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
-      return header_status;
-    });
-    if (status != ISAL_DECOMP_OK && status != ISAL_END_INPUT) return Step::damaged;
-    return state_.block_state == ISAL_BLOCK_FINISH ? Step::member_ended : Step::more;
-  }
-
- private:
-  inflate_state state_{};  // damaged data can reach parts that ISA-L leaves unset
-  isal_gzip_header header_{};
-};
-
 class DeflateDecoder : public Decoder {
  public:
   explicit DeflateDecoder(uint32_t wrapper) {
@@ -63,13 +39,31 @@ class DeflateDecoder : public Decoder {
   }
 
   Step step(std::span<char>& in, std::span<char>& out) override {
-    const int status = step_like_zlib(state_, in, out, [&] { return isal_inflate(&state_); });
+    const int status = step_like_zlib(state_, in, out, [&] { return inflate(state_); });
     if (status != ISAL_DECOMP_OK && status != ISAL_END_INPUT) return Step::damaged;
     return state_.block_state == ISAL_BLOCK_FINISH ? Step::member_ended : Step::more;
   }
 
  private:
+  virtual int inflate(inflate_state& state) { return isal_inflate(&state); }
+
   inflate_state state_{};  // damaged data can reach parts that ISA-L leaves unset
+};
+
+// isal_inflate can read the header too, but loses its place if that comes in two pieces.
+class GzipDecoder : public DeflateDecoder {
+ public:
+  GzipDecoder() : DeflateDecoder(ISAL_DEFLATE) { isal_gzip_header_init(&header_); }
+
+ private:
+  int inflate(inflate_state& state) override {
+    if (state.crc_flag == ISAL_GZIP_NO_HDR_VER) return isal_inflate(&state);
+    const int status = isal_read_gzip_header(&state, &header_);
+    if (status == ISAL_DECOMP_OK) state.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    return status;
+  }
+
+  isal_gzip_header header_{};
 };
 
 class Bzip2Decoder : public Decoder {

@@ -1,6 +1,7 @@
 #include "streaming/environment.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include "base/units.h"

@@ -48,11 +48,13 @@ JavaStep regex_mapper(const Properties& properties) {
   return each_pair(kCounts, [pattern, group](const Pair& pair, PairWriter& writer) {
     std::string room;
     const Str line = repair_utf8(pair.value, room);
+    const re2::StringPiece subject(line.data(), line.size());
     std::vector<re2::StringPiece> groups(group + 1);
-    for (size_t at = 0; at <= line.size() && pattern->Match(line, at, line.size(), RE2::UNANCHORED,
-                                                            groups.data(), group + 1);) {
+    for (size_t at = 0;
+         at <= line.size() &&
+         pattern->Match(subject, at, line.size(), RE2::UNANCHORED, groups.data(), group + 1);) {
       writer.write({groups[group].data(), groups[group].size()}, "1");
-      at = groups[0].end() - line.begin() + (groups[0].empty() ? 1 : 0);
+      at = groups[0].end() - subject.begin() + (groups[0].empty() ? 1 : 0);
       while (at < line.size() && (line[at] & 0xC0) == 0x80) ++at;
     }
   });

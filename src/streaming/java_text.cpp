@@ -1,7 +1,5 @@
 #include "streaming/java_text.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>

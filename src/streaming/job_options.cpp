@@ -120,8 +120,7 @@ void read_properties(const Arguments& arguments, JobSpec& job, Console& console)
 }
 
 void read_variables(const Arguments& arguments, JobSpec& job, Console& console) {
-  std::vector<std::string> lists = arguments.all("-cmdenv");
-  for (const std::string& list : lists) {
+  for (const std::string& list : arguments.all("-cmdenv")) {
     for (const Str assignment : tokens(list, " ")) {
       if (const size_t equals = assignment.find('='); equals != Str::npos) {
         job.variables[std::string(assignment.substr(0, equals))] = assignment.substr(equals + 1);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/ascii.h"
 #include "streaming/java_text.h"
 
 namespace quern::streaming {
@@ -17,8 +18,6 @@ enum Mark : char { missing, negative, present };  // NOLINT(performance-enum-siz
 void invert(char* begin, char* end) {
   std::transform(begin, end, begin, [](char byte) { return static_cast<char>(~byte); });
 }
-
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 // A field as the numeric comparison sees it.
 struct Number {
@@ -35,10 +34,10 @@ Number read_number(Str field, char first) {
   Number number{.is_negative = field.starts_with('-'), .tie_breaker = first};
   field.remove_prefix(number.is_negative ? 1 : 0);
   field.remove_prefix(std::min(field.find_first_not_of('0'), field.size()));
-  number.whole = {field.begin(), std::ranges::find_if_not(field, is_digit)};
+  number.whole = {field.begin(), std::ranges::find_if_not(field, ascii::is_digit)};
   field.remove_prefix(number.whole.size());
   if (field.starts_with('.')) {
-    const Str counted = is_digit(field.back()) ? kDigits.substr(1) : kDigits;
+    const Str counted = ascii::is_digit(field.back()) ? kDigits.substr(1) : kDigits;
     number.fraction = field.substr(0, field.find_last_of(counted) + 1);
     // 7.0 is 7.
     number.tie_breaker = number.is_negative ? '-' : number.whole.empty() ? '0' : number.whole[0];
@@ -58,7 +57,7 @@ char* put_numeric(char* out, const Number& number) {
     *out++ = 0;
     *out++ = static_cast<char>(number.tie_breaker ^ 0x80);  // Java's bytes are signed
   } else {
-    for (const char byte : number.fraction) *out++ = is_digit(byte) ? byte : '.';
+    for (const char byte : number.fraction) *out++ = ascii::is_digit(byte) ? byte : '.';
     *out++ = 0;
   }
   if (number.is_negative) invert(magnitude, out);

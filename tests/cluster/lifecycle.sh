@@ -51,7 +51,7 @@ check_refusals() {
   fake_java "$work/java11" 11.0.2
   fake_java "$work/java17" 17.0.1
   check "no Java names the package" \
-    says 1 'needs Java 17.*openjdk-17' env -u JAVA_HOME PATH=/none "$quern" cluster start
+    says 1 'needs Java 17.*default-jre' env -u JAVA_HOME PATH=/none "$quern" cluster start
   check "an old Java is refused" \
     says 1 'needs Java 17.*java11' env JAVA_HOME="$work/java11" "$quern" cluster start
   local first_use=(env JAVA_HOME="$work/java17" XDG_CACHE_HOME="$work/cache")
