@@ -16,11 +16,10 @@ class Parser {
   explicit Parser(int word_count) : word_count_(word_count) {}
 
   void add(const Parameter& parameter) {
-    using Kind = Parameter::Kind;
     std::vector<std::string>& words = given[parameter.names];
     if (!parameter.is_positional())
       std::ranges::move(parameter.each_name(), std::back_inserter(names_));
-    if (parameter.kind == Kind::flag) {
+    if (parameter.kind == Parameter::Kind::flag) {
       app_.add_flag(parameter.names, words);
       return;
     }
@@ -29,7 +28,7 @@ class Parser {
     option->allow_extra_args(false)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     option->type_name(parameter.value_name)->required(parameter.is_positional());
     // It takes words until it has this many.
-    option->expected(parameter.kind == Kind::inputs ? word_count_ : 1);
+    option->expected(parameter.kind == Parameter::Kind::inputs ? word_count_ : 1);
   }
 
   // Nothing, or whether the help that was asked for is the full one.

@@ -23,7 +23,7 @@ bool check_report(const fs::path& destination) {
        destination.string());
 }
 
-const std::string& usable_path(const std::string& path, const std::string& output) {
+std::string usable_path(const std::string& path, const std::string& output) {
   if (is_remote(path) || path.ends_with('/')) {
     fail<UsageError>("--report takes the name of a file on this machine, not '{}'", path);
   }

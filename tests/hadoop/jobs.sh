@@ -164,7 +164,8 @@ streaming() {
       -input /streamed -output /counted -mapper count_map.py -reducer count_reduce.py \
       --report streamed.html &&
     fs -cat /counted/part-00000 | cmp - counts &&
-    says 0 '<td>10</td><td>2</td>.*map: map 3.*reduce: reduce 0.*Map input records</td><td>40,667' cat streamed.html
+    says 0 '<td>10</td><td>2</td>.*map: map 3.*Map input records</td><td>40,667' cat streamed.html &&
+    grep -q 'reduce: reduce 0' streamed.html
 }
 
 # Its first rows and charts are those of the local report, and its tasks are Hadoop's.
