@@ -53,6 +53,7 @@ test-browser: programs ## open reports in headless Chromium
 	@scripts/install-packages browser
 	python3 -B tests/report/browser.py $(BUILD)
 
+# TSan cannot follow the way that streaming jobs start their scripts.
 test-sanitized: ## run the tests under ASan and UBSan, and the engine's under TSan
 	@scripts/install-packages build test clang
 	scripts/configure-sanitized $(BUILD)/address address,undefined
@@ -61,7 +62,7 @@ test-sanitized: ## run the tests under ASan and UBSan, and the engine's under TS
 	scripts/configure-sanitized $(BUILD)/thread thread
 	cmake --build $(BUILD)/thread -j $(JOBS)
 	ctest --test-dir $(BUILD)/thread -j $(JOBS) --output-on-failure --no-tests=error \
-	  -R '^(Budget|Reports|Dataflow|ClickRate|Check|LongLines|Output|Bzip2)|Oracle'
+	  -R '^(Budget|Reports|Dataflow|ClickRate|Check|LongLines|Output|Bzip2)|Oracle' -E StreamingJobs
 
 fuzz: ## fuzz each parser for ten minutes
 	@scripts/install-packages build test clang
