@@ -9,8 +9,6 @@
 
 namespace quern::ascii {
 
-inline constexpr Str kSpaces = " \t\n\f\r";
-
 constexpr bool is_space(char c) {
   return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f';
 }
