@@ -6,8 +6,10 @@
 #include <filesystem>
 #include <map>
 
+#include "base/ascii.h"
 #include "base/fail.h"
 #include "base/serial.h"
+#include "base/shell_quoted.h"
 #include "hadoop/driver.h"
 
 namespace quern {
@@ -69,21 +71,25 @@ std::map<std::string, std::string> program_files() {
   return files;
 }
 
-// The arguments are in a script because Java would mangle bytes that its locale does not know.
-std::string launch_script(bool has_loader) {
-  std::string script = fmt::format(R"(export {}="${{0%/*}}"; exec )", kBundleVariable);
-  if (has_loader) script += R"("${0%/*}/loader" --library-path "${0%/*}" )";
-  script += R"("${0%/*}/program")";
+// This process's name and arguments, each quoted for a shell.
+std::vector<std::string> quoted_command_line() {
   const std::string command_line = read_all(*open_stream({.path = "/proc/self/cmdline"}));
-  size_t start = 0;
+  std::vector<std::string> words;
+  for (Str rest = command_line; !rest.empty();)
+    words.push_back(shell_quoted(ascii::take_until(rest, '\0')));
   // Out of a bundle, the loader and its two arguments come before the program.
-  for (int skipped = client_bundle().empty() ? 1 : 4; skipped > 0; --skipped)
-    start = command_line.find('\0', start) + 1;
-  bool in_argument = false;
-  for (const char byte : command_line.substr(start)) {
-    if (!std::exchange(in_argument, byte != '\0')) script += " '";
-    script += byte == '\0' ? "'" : byte == '\'' ? R"('\'')" : std::string(1, byte);
-  }
+  if (!client_bundle().empty()) words.erase(words.begin(), words.begin() + 3);
+  return words;
+}
+
+// The arguments are in a script because Java would mangle bytes that its locale does not know.
+// The name goes along, since a program such as htmltowords picks its job by that.
+std::string launch_script(bool has_loader) {
+  const std::vector<std::string> words = quoted_command_line();
+  std::string script = fmt::format(R"(export {}="${{0%/*}}"; exec )", kBundleVariable);
+  if (has_loader) script += R"("${0%/*}/loader" --library-path "${0%/*}" --argv0 )" + words[0];
+  script += R"( "${0%/*}/program")";
+  for (size_t i = 1; i < words.size(); ++i) script += ' ' + words[i];
   return script + fmt::format(" {}<&0 {}>&1 </dev/null >&2\n", kFromShim, kToShim);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include "base/shell_quoted.h"
 #include "formats/utf8.h"
 
 namespace quern {
@@ -10,13 +11,6 @@ namespace {
 
 constexpr Str kSecretName =
     R"((?i:secret|passw(?:or)?d|token|credential|(?:access|account|api|private)[._-]?key)[\w.-]*)";
-
-std::string shell_quoted(const std::string& word) {
-  if (RE2::FullMatch(word, R"([\w@%+=:,./-]+)")) return word;
-  std::string inner = word;
-  RE2::GlobalReplace(&inner, "'", R"('\\'')");
-  return '\'' + inner + '\'';
-}
 
 }  // namespace
 

@@ -42,6 +42,8 @@ same_bytes() {
     cmp local.out hadoop.out
 }
 
+hosts_of_a_page() { "$build/htmltohosts" "$@" <"$root/examples/crawl/mill.example.org.html"; }
+
 to_file() { "${@:2}" >"$1"; }
 
 leaves_no_scratch() {
@@ -198,6 +200,7 @@ done
 check "ratings gives the local bytes" same_bytes "$quern" ratings ratings
 check "clickrate gives the local bytes" same_bytes "$quern" clickrate logs/impressions logs/clicks
 check_crawls
+check "a program keeps the name that it was called by" same_bytes_in_one_task hosts_of_a_page
 check "a report tells of the same run" report
 check "a database has the local rows" database
 check "hadoop jar build.jar ClickRate" click_rate_jar
