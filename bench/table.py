@@ -86,7 +86,7 @@ def _limit_row(result: Result, limit: Limit) -> list[str]:
 
 def _input(result: Result) -> str:
     size = result.input_bytes / MEGABYTE
-    return f"{result.case.input.name}, " + (f"{size:.0f} MB" if size >= 1 else f"{size * 1000:.0f} kB")
+    return f"{result.case.input.name}, " + (f"{size:.0f} MB" if size >= 1 else f"{size * 1000:.3g} kB")
 
 
 def _verdict(met: bool) -> str:
