@@ -58,5 +58,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, pkg-config, libbrotli-dev, libbz2-dev, libfmt-dev, libicu-dev, \
 libisal-dev, liblz4-dev, liblzma-dev, libre2-dev, libsimdjson-dev, libsqlite3-dev, libzstd-dev")
 # For `quern cluster`.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "default-jre-headless, maven")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "default-jre-headless, maven, python3")
 include(CPack)
