@@ -57,6 +57,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For compiling a job.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, pkg-config, libbrotli-dev, libbz2-dev, libfmt-dev, libicu-dev, \
 libisal-dev, liblz4-dev, liblzma-dev, libre2-dev, libsimdjson-dev, libsqlite3-dev, libzstd-dev")
-# For `quern cluster`.
+# For `quern cluster`, and the streaming examples.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "default-jre-headless, maven, python3")
 include(CPack)

@@ -93,9 +93,9 @@ struct Program {
   std::string example;  // the arguments of a typical run
 };
 
-// Parses the command line, runs the job, reports any error, and returns the exit status. `jar` is
-// where
-// `--on hadoop` finds build.jar, unless the environment variable QUERN_JAR says otherwise.
+// Parses the command line, runs the job, reports any error, and returns the exit status.
+// `jar` is where `--on hadoop` finds build.jar, unless the environment variable QUERN_JAR says
+// otherwise.
 int run(int argc, const char* const* argv, const JobFunction& job, const Program& program = {},
         const char* jar = QUERN_JAR_PATH);
 
