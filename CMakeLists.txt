@@ -1,5 +1,9 @@
-cmake_minimum_required(VERSION 3.25)
-project(quern VERSION 0.2.0 DESCRIPTION "A fast MapReduce library and command" LANGUAGES CXX)
+if(CMAKE_VERSION VERSION_LESS 4.4)
+  message(FATAL_ERROR " quern needs CMake 4.4, but this is ${CMAKE_VERSION}: get it with quern's scripts/get-tools")
+endif()
+cmake_minimum_required(VERSION 4.4)
+project(quern VERSION 0.3.0 DESCRIPTION "A fast MapReduce library and command" LANGUAGES CXX)
+include(cmake/Toolchain.cmake)
 
 option(QUERN_TESTS "Build the tests" OFF)
 option(QUERN_WERROR "Treat compiler warnings as errors" OFF)
@@ -11,10 +15,19 @@ if(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O3)  # inside a project that has chosen none
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The standard library's headers, and std::format's code, take seconds for each file. So several
+# files are compiled as one, and names that are local to a file must differ within a folder.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers)
+# clang 22 does not know yet that #embed is part of C++26.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-c23-extensions>)
 if(QUERN_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -22,9 +35,10 @@ endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
-quern_layer(base LIBRARIES fmt::fmt Threads::Threads)
+quern_layer(base LIBRARIES Threads::Threads)
+target_link_options(quern_base INTERFACE "$<$<CXX_COMPILER_ID:GNU>:${QUERN_RUNTIME_FLAGS}>")
 quern_layer(io USES base LIBRARIES ICU::uc PkgConfig::codecs ${QUERN_brotlidec} ${QUERN_brotlicommon}
-            BZip2::BZip2 SQLite::SQLite3)
+            BZip2::BZip2 SQLite3::SQLite3)
 quern_layer(cluster USES io)
 quern_layer(formats USES io LIBRARIES PkgConfig::re2 simdjson::simdjson)
 quern_layer(shuffle USES io LIBRARIES PkgConfig::lz4)
@@ -40,7 +54,7 @@ include(cmake/WebTables.cmake)
 # Pairing words in vector registers lengthens the chains that the engine's loops wait for.
 target_compile_options(quern_shuffle PRIVATE -fno-tree-slp-vectorize)
 
-# The linters and the sanitizers compile many files as one, but this one includes itself.
+# This file includes itself, once for each instruction set.
 set_source_files_properties(src/formats/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What a user's program links: all of the code, but only the public headers.

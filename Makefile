@@ -13,16 +13,18 @@ as_owner_of_prefix = $(shell { mkdir -p $(DESTDIR)$(PREFIX) && test -w $(DESTDIR
 .PHONY: all programs jar install package writeup dist demo test test-sanitized test-browser test-hadoop \
   test-full fuzz lint bench clean help
 
-all: programs ## build build/quern, the examples and, with a JDK and Maven, build/build.jar
-	@if command -v javac >/dev/null && command -v mvn >/dev/null; then $(build_jar); fi
+all: programs ## build build/quern, the examples and, with JDK 25 and Maven 3.10, build/build.jar
+	@if scripts/check-tools jdk maven 2>/dev/null; then $(build_jar); fi
 
 programs:
 	@scripts/install-packages build
 	$(call configure,OFF)
 	cmake --build $(BUILD) -j $(JOBS)
 
-jar: programs
-	@scripts/install-packages hadoop
+# The tools are checked before the programs are built, which takes minutes.
+jar:
+	@scripts/install-packages build hadoop
+	$(MAKE) --no-print-directory programs
 	$(build_jar)
 
 install: jar ## install into PREFIX, by default /usr/local; it uses sudo if it has to

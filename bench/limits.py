@@ -26,7 +26,7 @@ _COMPILE = Program(
     "/bin/sh",
     [
         "-c",
-        'here=$QUERN_BUILD/packaging; g++ -std=c++20 -O3 -Iinclude "$0" "$@" -L"$here" '
+        'here=$QUERN_BUILD/packaging; g++ -std=c++26 -O3 -Iinclude "$0" "$@" -L"$here" '
         '$(pkg-config --libs "$here/quern.pc")',
     ],
     folder_option="-o",

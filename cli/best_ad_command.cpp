@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <format>
+#include <print>
+
 #include "api/exit_status.h"
 #include "api/option_values.h"
 #include "api/parser.h"
@@ -36,11 +39,11 @@ void print_best_ads(const std::string& path, const std::string& page, int64_t to
   std::string rows;
   while (query->step()) {
     std::array<char, kLongestFraction> rate;
-    rows += fmt::format("{}\t{}\t{}\t{}\n", quoted(query->text(0), Quoting::tsv_cell),
+    rows += std::format("{}\t{}\t{}\t{}\n", quoted(query->text(0), Quoting::tsv_cell),
                         Str(rate.data(), put_fraction(rate.data(), query->real(1))),
                         query->integer(2), query->integer(3));
   }
-  if (rows.empty()) fmt::print(stderr, "quern best-ad: no ad was shown on '{}'\n", page);
+  if (rows.empty()) std::println(stderr, "quern best-ad: no ad was shown on '{}'", page);
   File::duplicate(STDOUT_FILENO, "standard output").write(rows);
 }
 

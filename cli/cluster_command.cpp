@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <print>
+
 #include "base/fail.h"
 #include "base/suggestion.h"
 #include "cluster/cluster.h"
@@ -57,15 +59,15 @@ struct StartOptions {
 
 int run_format(const Folder& folder, bool force) {
   cluster::format(folder, force);
-  fmt::print(stderr, "Made an empty HDFS in {}.\n", folder.root().string());
+  std::println(stderr, "Made an empty HDFS in {}.", folder.root().string());
   return 0;
 }
 
 int run_start(const Folder& folder, const cluster::Topology& topology) {
   cluster::start(folder, topology);
-  fmt::print(stderr, "The cluster is running {}.\n", topology.describe());
+  std::println(stderr, "The cluster is running {}.", topology.describe());
   if (!topology.host_network) return 0;
-  fmt::print(stderr,
+  std::print(stderr,
              "Whoever can reach this host can run code as you.\n"
              "HDFS: http://{0}:9870  YARN: http://{0}:8088  Finished jobs: http://{0}:19888\n",
              topology.master);
@@ -74,12 +76,12 @@ int run_start(const Folder& folder, const cluster::Topology& topology) {
 
 int run_status(const Folder& folder) {
   const auto found = cluster::status(folder);
-  fmt::print("The cluster in {} is {}.\n", folder.root().string(),
-             found ? "running " + found->network : "not running");
+  std::println("The cluster in {} is {}.", folder.root().string(),
+               found ? "running " + found->network : "not running");
   if (!found) return 1;
   for (const auto& [daemon, pid] : found->daemons) {
-    fmt::print("{:16} {}\n", daemon,
-               pid ? std::to_string(*pid) : "dead; see " + folder.log(daemon).string());
+    std::println("{:16} {}", daemon,
+                 pid ? std::to_string(*pid) : "dead; see " + folder.log(daemon).string());
   }
   return found->is_whole() ? 0 : 1;
 }
@@ -90,7 +92,7 @@ int run_status(const Folder& folder) {
   if (arguments.empty()) {
     const std::string preferred = environment_variable("SHELL");
     arguments = {preferred.empty() ? "sh" : preferred};
-    fmt::print(stderr, "This shell is in {}. `exit` leaves it.\n", hadoop->description);
+    std::println(stderr, "This shell is in {}. `exit` leaves it.", hadoop->description);
   }
   Command command = hadoop->launcher;
   command.arguments = std::move(arguments);
@@ -98,7 +100,7 @@ int run_status(const Folder& folder) {
 }
 
 int run_stop(const Folder& folder) {
-  fmt::print(stderr, "The cluster {}.\n", cluster::stop(folder) ? "has stopped" : "is not running");
+  std::println(stderr, "The cluster {}.", cluster::stop(folder) ? "has stopped" : "is not running");
   return 0;
 }
 
@@ -162,12 +164,12 @@ int hadoop_command(int argc, char** argv) {
   std::vector<std::string> arguments(argv + 1, argv + argc);
   if (arguments.empty()) fail<UsageError>("`quern hadoop` needs a command: fs, dfs or jar");
   if (arguments[0].starts_with("--help") || arguments[0] == "-h") {
-    fmt::print("{}", kHadoopHelp);
+    std::print("{}", kHadoopHelp);
     return 0;
   }
   if (arguments[0] == "dfs") arguments[0] = "fs";  // Hadoop 3 warns of the old name
   const Hadoop hadoop = find_hadoop();
-  fmt::print(stderr, "Using {}.\n", hadoop.description);
+  std::println(stderr, "Using {}.", hadoop.description);
   become(hadoop.command(arguments));
 }
 

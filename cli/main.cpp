@@ -1,7 +1,8 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <format>
+#include <print>
 
 #include "api/exit_status.h"
 #include "base/fail.h"
@@ -67,7 +68,7 @@ constexpr auto kOtherCommands = std::to_array<OtherCommand>({
     {"hadoop", hadoop_command, "Hadoop's own fs and jar commands"},
 });
 
-void for_each_command(const std::function<void(Str name, Str summary)>& visit) {
+void for_each_command(std::function_ref<void(Str name, Str summary)> visit) {
   for (const BuiltInJob& job : kJobs) visit(job.name, job.summary);
   for (const BuiltInJob& job : kFilters) visit(job.name, job.summary);
   for (const OtherCommand& command : kOtherCommands) visit(command.name, command.summary);
@@ -87,9 +88,9 @@ std::optional<int> run_filter(Str name, int argc, char** argv) {
 }
 
 void print_help() {
-  fmt::print("MapReduce jobs, fast\nUsage: quern JOB [OPTIONS] INPUT...\n\n");
-  for_each_command([](Str name, Str summary) { fmt::print("  {:<13}{}\n", name, summary); });
-  fmt::print("'quern JOB --help' lists a job's options; 'quern --version' gives the version.\n");
+  std::println("MapReduce jobs, fast\nUsage: quern JOB [OPTIONS] INPUT...\n");
+  for_each_command([](Str name, Str summary) { std::println("  {:<13}{}", name, summary); });
+  std::println("'quern JOB --help' lists a job's options; 'quern --version' gives the version.");
 }
 
 [[noreturn]] void refuse_job(Str typed) {
@@ -106,7 +107,7 @@ int run_command(int argc, char** argv) {
   if (other != kOtherCommands.end()) return other->function(argc, argv);
   const auto* job = std::ranges::find(kJobs, name, &BuiltInJob::name);
   if (job == kJobs.end()) refuse_job(name);
-  return run_built_in(*job, fmt::format("quern {}", name), {argv, argv + argc});
+  return run_built_in(*job, std::format("quern {}", name), {argv, argv + argc});
 }
 
 int dispatch(int argc, char** argv) {
@@ -122,7 +123,7 @@ int dispatch(int argc, char** argv) {
   if (first == "--help" || first == "-h" || first == "help") {
     print_help();
   } else if (first == "--version") {
-    fmt::print("quern {}\n", QUERN_VERSION);
+    std::println("quern {}", QUERN_VERSION);
   } else {
     return run_command(argc - 1, argv + 1);
   }

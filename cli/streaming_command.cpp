@@ -1,6 +1,6 @@
 #include "streaming_command.h"
 
-#include <fmt/core.h>
+#include <print>
 
 #include "api/exit_status.h"
 #include "jar_path.h"
@@ -72,7 +72,7 @@ int run_streaming(std::span<const char* const> words) {
   const streaming::Arguments arguments(words);
   const bool in_full = arguments.has("-help-all") || arguments.has("-info");
   if (in_full || arguments.has("-help") || arguments.has("-h")) {
-    fmt::print("{}{}", kHelp, in_full ? kMoreHelp : kPointer);
+    std::print("{}{}", kHelp, in_full ? kMoreHelp : kPointer);
     return 0;
   }
   std::vector<const char*> own_words{kName};
@@ -85,7 +85,7 @@ int run_streaming(std::span<const char* const> words) {
     streaming::run_locally(arguments, *own);
     return 0;
   } catch (const streaming::Refusal& refusal) {
-    fmt::print(stderr, "{}: {}\n", kName, refusal.what());
+    std::println(stderr, "{}: {}", kName, refusal.what());
     return kRefused;
   }
 }

@@ -1,7 +1,6 @@
 # Every library comes from the system; scripts/install-packages names the Debian packages.
 find_package(BZip2 REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(PkgConfig REQUIRED)
 find_package(simdjson REQUIRED)
@@ -11,6 +10,10 @@ find_package(Threads REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal liblzma libzstd)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+
+# GCC 16's runtime is newer than the system's, so every program carries its own and runs where there
+# is no GCC 16. The copy is hidden from the system's C++ libraries, which keep to theirs.
+set(QUERN_RUNTIME_FLAGS -static-libstdc++ -static-libgcc -Wl,--exclude-libs=libstdc++.a)
 
 # Static if possible: few runs meet a Brotli body, and every run pays for loading a library.
 foreach(library brotlidec brotlicommon)

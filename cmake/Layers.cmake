@@ -1,12 +1,9 @@
-include(${CMAKE_CURRENT_LIST_DIR}/Embed.cmake)
-
 add_library(quern_headers INTERFACE)
 target_include_directories(quern_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_compile_features(quern_headers INTERFACE cxx_std_20)
+target_compile_features(quern_headers INTERFACE cxx_std_26)
 
 # Builds src/NAME as the library quern_NAME. Its headers are reachable, as "NAME/file.h", only by
 # targets that link it, so an include against the order of the layers is a build error.
-# The files in src/NAME/embedded are compiled in, as "embedded/NAME.h".
 function(quern_layer name)
   cmake_parse_arguments(layer "" "" "USES;LIBRARIES" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
@@ -18,9 +15,4 @@ function(quern_layer name)
   target_include_directories(quern_${name} PUBLIC ${root})
   list(TRANSFORM layer_USES PREPEND quern_)
   target_link_libraries(quern_${name} PUBLIC quern_headers ${layer_USES} ${layer_LIBRARIES})
-
-  file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/embedded/*)
-  if(embedded)
-    quern_embed(quern_${name} ${name} ${embedded})
-  endif()
 endfunction()

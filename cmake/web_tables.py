@@ -1,14 +1,13 @@
 """Writes the tables of the web's standards as C++, from the system's copies of them.
 
-Usage: web_tables.py PUBLIC_SUFFIX_LIST OUTPUT
+Usage: web_tables.py WEBENCODINGS_LABELS PUBLIC_SUFFIX_LIST OUTPUT
 """
 
 import html.entities
+import runpy
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-
-from webencodings import LABELS  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
 
 def _literal(text: str) -> str:
@@ -27,10 +26,11 @@ def _top_level_domains(suffix_list: Path) -> set[str]:
 
 
 def main() -> None:
-    suffix_list, output = map(Path, sys.argv[1:])
+    labels_module, suffix_list, output = map(Path, sys.argv[1:])
+    labels = runpy.run_path(str(labels_module))["LABELS"]
     output.write_text(
         _table("NamedCharacter", "kNamedCharacters", html.entities.html5.items())
-        + _table("EncodingLabel", "kEncodingLabels", LABELS.items())
+        + _table("EncodingLabel", "kEncodingLabels", labels.items())
         + _table("TopLevelDomain", "kTopLevelDomains", [(name,) for name in _top_level_domains(suffix_list)])
     )
 

@@ -10,7 +10,7 @@ using Total = std::pair<Decimal, uint64_t>;
 // A day, a month and a year in any spelling, or 20051115. A timestamp in seconds is not one.
 bool looks_like_date(Str text) {
   const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-  const auto is_gap = [](char c) { return Str("-/., ").find(c) != Str::npos; };
+  const auto is_gap = [](char c) { return Str("-/., ").contains(c); };
   if (std::ranges::all_of(text, is_digit)) return text.size() == 8 && text >= "19" && text < "21";
   size_t parts = 0;
   for (size_t i = 0; i < text.size(); ++i) {

@@ -8,8 +8,8 @@ endforeach()
 add_library(quern_archive STATIC ${objects})
 set_target_properties(quern_archive PROPERTIES OUTPUT_NAME quern LINKER_LANGUAGE CXX)
 
-pkg_check_modules(needed REQUIRED fmt icu-uc libbrotlidec libisal liblz4 liblzma libzstd re2 simdjson sqlite3)
-set(link_items ${needed_LDFLAGS} -lbz2 -pthread)
+pkg_check_modules(needed REQUIRED icu-uc libbrotlidec libisal liblz4 liblzma libzstd re2 simdjson sqlite3)
+set(link_items ${needed_LDFLAGS} -lbz2 -pthread ${QUERN_RUNTIME_FLAGS})
 list(JOIN link_items " " link_flags)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/quern)
@@ -32,11 +32,23 @@ add_custom_command(
   VERBATIM)
 add_custom_target(quern_man_pages ALL DEPENDS ${man_pages})
 
-install(TARGETS quern quern_archive)
+install(TARGETS quern RUNTIME_DEPENDENCY_SET libraries)
+install(TARGETS quern_archive)
+
+# A prefix carries the libraries that a minimal system lacks. The package depends on Debian's instead.
+# RPATH, unlike RUNPATH, also serves the libraries that those need.
+set(private_folder ${CMAKE_INSTALL_LIBDIR}/quern)
+install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${private_folder} COMPONENT carried_libraries
+        PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|pthread|gcc_s|stdc\\+\\+)\\.so")
+file(RELATIVE_PATH libraries_from_command /${CMAKE_INSTALL_BINDIR} /${private_folder})
+set_target_properties(quern PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries_from_command}")
+target_link_options(quern PRIVATE -Wl,--disable-new-dtags)
+
 install(FILES ${PROJECT_BINARY_DIR}/htmltowords ${PROJECT_BINARY_DIR}/htmltohosts TYPE BIN)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/quern TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/build.jar DESTINATION ${QUERN_DATA_FOLDER} OPTIONAL)
-install(FILES ${here}/quernConfig.cmake ${here}/quernConfigVersion.cmake DESTINATION ${config_folder})
+install(FILES ${here}/quernConfig.cmake ${here}/quernConfigVersion.cmake
+              ${PROJECT_SOURCE_DIR}/cmake/Toolchain.cmake DESTINATION ${config_folder})
 install(FILES ${here}/quern.pc DESTINATION ${pkgconfig_folder})
 install(FILES ${man_pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME quern)
@@ -48,15 +60,16 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The quern project")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Write a job once in C++20, and run it on one machine or on Hadoop. The classic
+    "Write a job once in C++, and run it on one machine or on Hadoop. The classic
 jobs are built in, and Hadoop Streaming scripts run unchanged.")
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};quern;Unspecified;/")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# For compiling a job.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, pkg-config, libbrotli-dev, libbz2-dev, libfmt-dev, libicu-dev, \
+# For compiling a job, which also takes GCC 16.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pkg-config, libbrotli-dev, libbz2-dev, libicu-dev, \
 libisal-dev, liblz4-dev, liblzma-dev, libre2-dev, libsimdjson-dev, libsqlite3-dev, libzstd-dev")
-# For `quern cluster`, and the streaming examples.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "default-jre-headless, maven, python3")
+# For `quern cluster`, which also takes Java 25, and for the streaming examples.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "maven, python3")
 include(CPack)

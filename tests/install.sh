@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# What a user gets from `make install`, the package, FetchContent and `make dist`.
+# What a user gets from `make install`, the package, FetchContent and `make dist`. Needs root,
+# for a minimal Debian 12. The projects and the compiler's command are those of the manual of 0.2.
 # Usage: install.sh BUILD_DIR
 set -uo pipefail
 
@@ -7,7 +8,7 @@ set -uo pipefail
 source "$(dirname "$0")/cluster/harness.sh" "$1"
 build=$(dirname "$quern")
 root=$(realpath "$(dirname "$0")/..")
-trap 'rm -rf "$work"' EXIT
+trap 'rm -rf --one-file-system "$work"' EXIT
 cd "$work" || exit
 unset QUERN_JAR
 export QUERN_CLUSTER_DIR=$work/cluster
@@ -46,7 +47,7 @@ works_from() {
     source '$1/share/bash-completion/completions/quern'; complete -p quern
     cmake -S found -B found/build -G Ninja -DCMAKE_PREFIX_PATH='$1'; cmake --build found/build
     found/build/mine text | cmp - counts
-    g++ -std=c++20 examples/word_count.cpp -o by_hand \$(pkg-config --cflags --libs quern)
+    g++ -std=c++20 -O3 examples/word_count.cpp -o by_hand \$(pkg-config --cflags --libs quern)
     ./by_hand text | cmp - counts"
 }
 
@@ -62,7 +63,46 @@ works_on_hadoop() {
 
 install_and_move() { run_make install PREFIX="$work/first" && mv first moved; }
 
+# Nothing but the base system: no compiler, and none of quern's libraries.
+make_debian() {
+  debootstrap --variant=minbase bookworm debian && cp /etc/hosts debian/etc &&
+    cp -r text counts moved found/build/mine by_hand debian/srv &&
+    ! in_debian 'grep -q GLIBCXX_3.4.31 /usr/lib/*/libstdc++.so.6'
+}
+
+in_debian() {
+  # shellcheck disable=SC2016
+  unshare --mount bash -ec 'mount -t proc proc debian/proc; mount --rbind /dev debian/dev
+    exec chroot debian env -i PATH=/usr/bin:/usr/sbin bash -o pipefail -ec "cd /srv; $0"' "$1"
+}
+
+# bundle_runs FOLDER ARGUMENT...: as a task on Hadoop starts it.
+bundle_runs() { in_debian "$1/loader --library-path $1 $1/program ${*:2} text | cmp - counts"; }
+
+jar_runs() {
+  unzip -q moved/share/quern/build.jar native.zip && unzip -q native.zip -d debian/srv &&
+    chmod +x debian/srv/native/* && bundle_runs native wordcount --sort key
+}
+
+# The bundle is taken from the node's cache, where the last job left it.
+sent_job_runs() {
+  local program
+  for program in $(find "$QUERN_CLUSTER_DIR" -name program); do
+    cmp -s "$program" by_hand && cp -rL "$(dirname "$program")" debian/srv/sent && break
+  done
+  bundle_runs sent
+}
+
+package_runs() {
+  cp "$build"/quern_*.deb debian/srv && "${QUERN_ROOT_HOOK:-true}" "$work/debian" &&
+    in_debian 'apt-get update; apt-get install --yes --no-install-recommends ./quern_*.deb
+      quern wordcount --sort key text | cmp - counts
+      ./mine text | cmp - counts
+      ./by_hand text | cmp - counts'
+}
+
 unpack_package() {
+  rm -f "$build"/quern_*.deb
   run_make package && dpkg-deb --extract "$build"/quern_*.deb unpacked &&
     says 0 'Depends: .*libicu' dpkg-deb --info "$build"/quern_*.deb &&
     ! grep -rlF -e "$root" -e "$build" unpacked/usr/{bin,include,share/doc} unpacked/usr/lib/*/{cmake,pkgconfig}
@@ -89,7 +129,12 @@ fetches() {
 require "make install" install_and_move
 check "the installed copy works alone, also when moved" works_from "$work/moved"
 check "it runs a cluster, and jobs on that" works_on_hadoop "$work/moved"
+require "a minimal Debian 12 is made" make_debian
+check "the moved copy runs there" in_debian 'moved/bin/quern wordcount --sort key text | cmp - counts'
+check "so does the command in build.jar" jar_runs
+check "and a user's job, as it was sent to Hadoop" sent_job_runs
 require "make package" unpack_package
+check "the package installs there, and users' jobs run on its libraries" package_runs
 check "the package's files work alone" works_from "$work/unpacked/usr"
 require "make dist" unpack_tarball
 check "FetchContent builds the library alone" fetches

@@ -70,7 +70,7 @@ class Reader:
         (self.folder / name).parent.mkdir(exist_ok=True)
         (self.folder / name).write_text(body)
         if name.endswith(".cpp") and f"-O3 {name}" not in self.text:
-            self.expect_success(f"g++ -std=c++20 -fsyntax-only $(pkg-config --cflags quern) {name}")
+            self.expect_success(f"g++ -fsyntax-only $(pkg-config --cflags quern) {name}")
 
     def follow_block(self, language, body):
         if name := FILE_NAME.match(body):

@@ -1,9 +1,9 @@
 // Writes ad logs in the shape of real ones, for the demo, the tests and the benchmark. A seed gives
 // the same bytes everywhere.
 
-#include <fmt/chrono.h>
-
+#include <chrono>
 #include <filesystem>
+#include <format>
 #include <random>
 
 #include "api/command_line.h"
@@ -34,11 +34,11 @@ class LogMaker {
     const size_t page = skewed(kPages);
     const size_t ad = skewed(kAds);
     const std::string referrer =
-        one_in(50) ? "" : fmt::format(R"("referrer": "site{}.example", )", page);
+        one_in(50) ? "" : std::format(R"("referrer": "site{}.example", )", page);
     const std::string cookie = make_id();
     const std::string session = make_id();
     const uint64_t noise = random_();
-    const std::string line = fmt::format(
+    const std::string line = std::format(
         R"({{"number": "{}", {}"processId": "{}", "adId": "{}", "browserCookie": "{}", "userCookie": "{}", )"
         R"("requestEndTime": "{}", "impressionId": "{}", "userAgent": "Mozilla/4.0 (compatible; MSIE 7.0; Windows NT 6.0; )"
         R"json(SLCC1; .NET CLR 2.0.50727; Media Center PC 5.0)", "timers": {{"modelLookup": "0.{:04}", "requestTime": "0.{:04}"}}, )json"
@@ -51,7 +51,7 @@ class LogMaker {
     for (int copies = one_in(100) ? 2 : 1; copies > 0; --copies) impressions += line;
 
     const auto click = [&](const std::string& impression) {
-      clicks += fmt::format(
+      clicks += std::format(
           R"({{"number": "{}", "adId": "{}", "impressionId": "{}", "userCookie": "{}", "ip": "192.0.2.{}", )"
           R"("sessionId": "{}", "requestBeginTime": "{}"}})"
           "\n",
@@ -96,9 +96,11 @@ void write_logs(const std::filesystem::path& folder, uint64_t count, uint64_t fi
     }
     for (const auto& [log, text] :
          {std::pair("impressions", Str(impressions)), std::pair("clicks", Str(clicks))}) {
-      const auto period = folder / log / fmt::format("dt={:%Y-%m-%d-%H-%M}", fmt::gmtime(start));
+      const auto period = folder / log /
+                          std::format("dt={:%Y-%m-%d-%H-%M}",
+                                      std::chrono::sys_seconds(std::chrono::seconds(start)));
       create_directories(period);
-      File::create(period / fmt::format("server-{}.log", file % kFilesPerFolder)).write(text);
+      File::create(period / std::format("server-{}.log", file % kFilesPerFolder)).write(text);
     }
   }
 }

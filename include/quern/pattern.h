@@ -25,10 +25,10 @@ class Pattern {
   ~Pattern();
 
   // Finds the leftmost matches that are not empty and do not overlap. Each is a part of `text`.
-  void for_each_match(Text text, const std::function<void(Str match)>& found) const;
+  void for_each_match(Text text, std::function_ref<void(Str match)> found) const;
 
  private:
-  void match_line(Str line, const std::function<void(Str)>& found) const;
+  void match_line(Str line, std::function_ref<void(Str)> found) const;
 
   std::string pattern_;
   Syntax syntax_;

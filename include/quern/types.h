@@ -1,5 +1,9 @@
 #pragma once
 
+#if __cplusplus <= 202302L
+#error "quern needs C++26: compile with GCC 16 or later, and -std=c++26"
+#endif
+
 #include <compare>
 #include <cstddef>
 #include <cstdint>

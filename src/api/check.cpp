@@ -1,6 +1,7 @@
 #include "api/check.h"
 
 #include <array>
+#include <format>
 
 #include "base/fail.h"
 #include "base/units.h"
@@ -71,7 +72,7 @@ std::string check_job(const Settings& given, const Planner& planner, Monitor& mo
     settings.split_size = std::min(input_size / shape.pieces + 1, 2 * kMiB);
     settings.reverses_runs = shape.reverses_runs;
     comparison.add(
-        fmt::format("as a task for every {} of input{}", format_size(settings.split_size),
+        std::format("as a task for every {} of input{}", format_size(settings.split_size),
                     shape.reverses_runs ? ", combined last to first" : ""),
         run, key_columns, shape.reverses_runs ? kOrderCause : kSplitCause);
   }

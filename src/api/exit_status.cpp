@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <format>
 #include <new>
 
 #include "base/fail.h"
@@ -24,12 +25,12 @@ void occupy_standard_descriptors() {
 
 // Never throws, even if standard error is full.
 void complain(const std::string& program, std::string_view message) {
-  std::fputs(fmt::format("{}: {}\n", program, message).c_str(), stderr);
+  std::fputs(std::format("{}: {}\n", program, message).c_str(), stderr);
 }
 
 }  // namespace
 
-int exit_status_of(const std::string& program, const std::function<int()>& command) {
+int exit_status_of(const std::string& program, std::function_ref<int()> command) {
   occupy_standard_descriptors();
   try {
     const int status = command();
@@ -38,7 +39,7 @@ int exit_status_of(const std::string& program, const std::function<int()>& comma
   } catch (const ClosedPipe&) {
     return 128 + SIGPIPE;  // what a shell reports when the signal is not ignored
   } catch (const UsageError& error) {
-    complain(program, fmt::format("{}\nTry '{} --help'.", error.what(), program));
+    complain(program, std::format("{}\nTry '{} --help'.", error.what(), program));
     return 2;
   } catch (const std::bad_alloc&) {
     complain(program, "out of memory; try a smaller --memory");

@@ -6,6 +6,6 @@
 namespace quern {
 
 // Runs a command. An exception becomes a message under the program's name, and an exit status.
-int exit_status_of(const std::string& program, const std::function<int()>& command);
+int exit_status_of(const std::string& program, std::function_ref<int()> command);
 
 }  // namespace quern

@@ -1,7 +1,8 @@
 #include "api/help.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <format>
+
+#include "base/join.h"
 
 namespace quern {
 namespace {
@@ -31,9 +32,8 @@ std::string described(const Parameter& parameter) {
   std::vector<std::string> words;
   for (Str rest = parameter.help; !rest.empty();) words.emplace_back(ascii::take_until(rest, ' '));
   if (!parameter.fallback.empty())
-    words.push_back(fmt::format("(default: {})", parameter.fallback));
-  std::string head =
-      "  " + with_value(fmt::format("{}", fmt::join(parameter.each_name(), ", ")), parameter);
+    words.push_back(std::format("(default: {})", parameter.fallback));
+  std::string head = "  " + with_value(join(parameter.each_name(), ", "), parameter);
   const std::string own_line = head.size() + 2 > kHelpColumn ? std::exchange(head, {}) + '\n' : "";
   head.resize(kHelpColumn, ' ');
   return own_line + wrapped(head, words, " ");
@@ -44,12 +44,12 @@ std::string described(const Parameter& parameter) {
 std::string help_text(const Program& program, const std::vector<Parameter>& own,
                       const std::vector<Parameter>& common, bool in_full) {
   std::string text = program.summary.empty() ? "" : program.summary + '\n';
-  text += fmt::format("Usage:   {} [OPTIONS]", program.name);
+  text += std::format("Usage:   {} [OPTIONS]", program.name);
   for (const Parameter& parameter : own) {
     if (parameter.is_positional()) text += ' ' + with_value(parameter.names, parameter);
   }
   if (!program.example.empty())
-    text += fmt::format("\nExample: {} {}", program.name, program.example);
+    text += std::format("\nExample: {} {}", program.name, program.example);
   text += own.empty() ? "\n" : "\n\n";
   for (const Parameter& parameter : own) text += described(parameter);
   if (common.empty()) return text;

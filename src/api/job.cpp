@@ -1,9 +1,10 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <quern/job.h>
+
+#include <format>
 
 #include "api/job_setup.h"
 #include "api/option_values.h"
+#include "base/join.h"
 #include "formats/row_sources.h"
 
 namespace quern {
@@ -39,19 +40,19 @@ std::string Job::option(const std::string& names, const std::string& fallback,
 
 std::string Job::choice(const std::string& names, const std::vector<std::string>& choices,
                         const std::string& help) {
-  const std::string listed = fmt::format("{}", fmt::join(choices, "|"));
+  const std::string listed = join(choices, "|");
   return choices[value_of(setup_, {Kind::option, names, help, listed, choices.at(0)})
                      .choice(choices)];
 }
 
 uint64_t Job::count(const std::string& names, uint64_t fallback, const std::string& help,
                     uint64_t least, uint64_t most) {
-  return value_of(setup_, {Kind::option, names, help, "N", fmt::to_string(fallback)})
+  return value_of(setup_, {Kind::option, names, help, "N", std::format("{}", fallback)})
       .count(least, most);
 }
 
 double Job::number(const std::string& names, double fallback, const std::string& help) {
-  return value_of(setup_, {Kind::option, names, help, "X", fmt::to_string(fallback)}).number();
+  return value_of(setup_, {Kind::option, names, help, "X", std::format("{}", fallback)}).number();
 }
 
 void Job::default_top(uint64_t rows) { setup_.default_top(rows); }

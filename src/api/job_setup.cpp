@@ -17,7 +17,7 @@ JobSetup::JobSetup(const CommandLine& line, JobFiles files, const BadRecords& ba
 
 std::vector<std::string> JobSetup::ask(const Parameter& parameter) {
   if (line_ == nullptr) {
-    if (std::ranges::count(parameters_, parameter.names, &Parameter::names) == 0) {
+    if (!std::ranges::contains(parameters_, parameter.names, &Parameter::names)) {
       parameters_.push_back(parameter);
     }
     return {};

@@ -1,14 +1,13 @@
 #include "api/option_values.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <format>
 
 #include "base/ascii.h"
 #include "base/fail.h"
+#include "base/join.h"
 #include "base/suggestion.h"
 #include "base/units.h"
 
@@ -35,8 +34,8 @@ uint64_t OptionValue::count(uint64_t least, uint64_t most) const {
   uint64_t value = 0;
   const char* rest = read_number(text, value);
   if (rest != nullptr && *rest == '\0' && value >= least && value <= most) return value;
-  refuse(most == UINT64_MAX ? fmt::format("a whole number of {} or more", least)
-                            : fmt::format("a whole number from {} to {}", least, most));
+  refuse(most == UINT64_MAX ? std::format("a whole number of {} or more", least)
+                            : std::format("a whole number from {} to {}", least, most));
 }
 
 double OptionValue::number() const {
@@ -57,14 +56,13 @@ uint64_t OptionValue::size(uint64_t least) const {
     amount *= 1024;
   }
   refuse(least < kMiB ? "a size such as 64K or 2M"
-                      : fmt::format("a size such as 256M or 4G, and at least {}M", least / kMiB));
+                      : std::format("a size such as 256M or 4G, and at least {}M", least / kMiB));
 }
 
 size_t OptionValue::choice(const std::vector<std::string>& choices) const {
   const auto found = std::ranges::find_if(
       choices, [&](const std::string& choice) { return ascii::equals(choice, text); });
-  if (found == choices.end())
-    refuse(fmt::format("{}", fmt::join(choices, " or ")), did_you_mean(text, choices));
+  if (found == choices.end()) refuse(join(choices, " or "), did_you_mean(text, choices));
   return found - choices.begin();
 }
 

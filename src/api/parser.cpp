@@ -4,6 +4,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <print>
+
 #include "api/help.h"
 #include "base/fail.h"
 #include "base/suggestion.h"
@@ -34,7 +36,7 @@ class Parser {
   // Nothing, or whether the help that was asked for is the full one.
   std::optional<bool> parse(const char* const* words) {
     try {
-      if (std::ranges::count(names_, "--help-all") == 0) app_.set_help_all_flag("--help-all");
+      if (!std::ranges::contains(names_, Str("--help-all"))) app_.set_help_all_flag("--help-all");
       app_.parse(word_count_, words);
       return std::nullopt;
     } catch (const CLI::CallForHelp&) {
@@ -77,7 +79,7 @@ std::optional<GivenWords> parse_parameters(int argc, const char* const* argv,
   }
   const std::optional<bool> wants_full_help = parser.parse(argv);
   if (!wants_full_help) return std::move(parser.given);
-  fmt::print("{}", help_text(program, own, common, *wants_full_help));
+  std::print("{}", help_text(program, own, common, *wants_full_help));
   return std::nullopt;
 }
 

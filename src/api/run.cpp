@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 #include <quern/job.h>
 
 #include <filesystem>
+#include <format>
 
 #include "api/check.h"
 #include "api/exit_status.h"
@@ -69,7 +69,7 @@ int run_job(const JobFunction& function, const CommandLine& line,
       line.check
           ? check_job(settings, planner, monitor) + '\n'
           : run_and_report(planner, line, {settings.name, {words.begin(), words.end()}}, monitor);
-  if (!line.quiet) print_message(fmt::format("{}: {}", settings.name, last_words));
+  if (!line.quiet) print_message(std::format("{}: {}", settings.name, last_words));
   return 0;
 }
 

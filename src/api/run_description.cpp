@@ -1,10 +1,10 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
+#include <format>
 
 #include "api/summary.h"
+#include "base/join.h"
 #include "base/units.h"
 #include "plan/first_rows.h"
 #include "plan/hot_keys.h"
@@ -63,9 +63,7 @@ class PlanDiagram {
   std::map<std::pair<uint32_t, uint32_t>, size_t> node_of_source_;
 };
 
-std::string joined(std::span<const std::string> cells) {
-  return fmt::format("{}", fmt::join(cells, ", "));
-}
+std::string joined(std::span<const std::string> cells) { return join(cells, ", "); }
 
 void add_hot_keys(const Plan& plan, Report& report) {
   for (const StageId id : stages_in_use(plan)) {
@@ -91,17 +89,17 @@ void add_row_chart(const RunTotals& totals, Report& report) {
       (table.types[column] != CellType::integer && table.types[column] != CellType::real)) {
     return;
   }
-  Report::Chart chart{fmt::format("{} by {}", table.columns[column],
+  Report::Chart chart{std::format("{} by {}", table.columns[column],
                                   joined(std::span(table.columns).first(column)))};
   const size_t bars = totals.rows <= kSampledRows ? totals.rows : 2 * Report::kShownRows;
-  if (bars < totals.rows) chart.note = fmt::format("The first {} rows.", bars);
+  if (bars < totals.rows) chart.note = std::format("The first {} rows.", bars);
   for (const Report::Row& row : std::span(totals.first_rows).first(bars)) {
     const std::string& cell = row.at(column);
     double value = 0;
     std::from_chars(cell.data(), cell.data() + cell.size(), value);
     chart.bars.push_back(
         {joined(std::span(row).first(column)), value,
-         table.types[column] == CellType::real ? fmt::format("{:.4g}", value) : cell});
+         table.types[column] == CellType::real ? std::format("{:.4g}", value) : cell});
   }
   report.charts.push_back(std::move(chart));
 }
@@ -116,7 +114,7 @@ void add_round_chart(const Rounds& rounds, Report& report) {
     uint64_t sum = 0;
     for (size_t i = first; i < end; ++i) sum += rounds.sizes[i];
     chart.bars.push_back(
-        {end == first + 1 ? fmt::to_string(end) : fmt::format("{} to {}", first + 1, end),
+        {end == first + 1 ? std::to_string(end) : std::format("{} to {}", first + 1, end),
          static_cast<double>(sum), format_count(sum)});
   }
   report.charts.push_back(std::move(chart));

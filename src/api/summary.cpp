@@ -1,8 +1,8 @@
 #include "api/summary.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <format>
 
+#include "base/join.h"
 #include "base/units.h"
 
 namespace quern {
@@ -19,23 +19,23 @@ std::string describe_documents(const FileList& documents, size_t first, size_t e
 
 std::string headline(const RunTotals& totals, uint64_t microseconds) {
   const FileList& documents = totals.plan->documents;
-  return fmt::format("{} -> {} in {} on {}", describe_documents(documents, 0, documents.size()),
+  return std::format("{} -> {} in {} on {}", describe_documents(documents, 0, documents.size()),
                      format_count(totals.rows, "row"), format_seconds(microseconds), totals.where);
 }
 
 std::string summary_details(const RunTotals& totals) {
   std::string lines;
   if (totals.rounds.count > 0)
-    lines += fmt::format("  rounds: {}\n", format_count(totals.rounds.count));
+    lines += std::format("  rounds: {}\n", format_count(totals.rounds.count));
   if (!totals.rounds.sizes.empty()) {
-    lines += fmt::format("  new in each round: {}\n", fmt::join(totals.rounds.sizes, " "));
+    lines += std::format("  new in each round: {}\n", join(totals.rounds.sizes, " "));
   }
   if (totals.spilled_bytes > 0) {
-    lines += fmt::format("  spilled to disk: {}\n", format_size(totals.spilled_bytes));
+    lines += std::format("  spilled to disk: {}\n", format_size(totals.spilled_bytes));
   }
   for (const auto& [name, counter] : totals.plan->counters) {
     if (counter.total() > 0)
-      lines += fmt::format("  {}: {}\n", name, format_count(counter.total()));
+      lines += std::format("  {}: {}\n", name, format_count(counter.total()));
   }
   return lines;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <fmt/core.h>
 #include <quern/error.h>
 
 #include <cerrno>
+#include <format>
 #include <system_error>
 #include <utility>
 
@@ -11,8 +11,8 @@ namespace quern {
 
 // Throws an Error, or the given subclass of it, with a formatted message.
 template <typename Kind = Error, typename... Args>
-[[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
-  throw Kind(fmt::format(message, std::forward<Args>(args)...));
+[[noreturn]] void fail(std::format_string<Args...> message, Args&&... args) {
+  throw Kind(std::format(message, std::forward<Args>(args)...));
 }
 
 // The machine has failed, not the job or its input.
@@ -23,9 +23,9 @@ class SystemError : public Error {
 
 // For a failed system call: the message is followed by what errno says.
 template <typename... Args>
-[[noreturn]] void fail_errno(fmt::format_string<Args...> message, Args&&... args) {
+[[noreturn]] void fail_errno(std::format_string<Args...> message, Args&&... args) {
   const std::string cause = std::generic_category().message(errno);
-  fail<SystemError>("{}: {}", fmt::format(message, std::forward<Args>(args)...), cause);
+  fail<SystemError>("{}: {}", std::format(message, std::forward<Args>(args)...), cause);
 }
 
 }  // namespace quern

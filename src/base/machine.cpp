@@ -22,7 +22,7 @@ std::vector<fs::path> cgroup_folders(const fs::path& root, const std::string& co
   std::string id, controllers, group;
   while (std::getline(memberships, id, ':') && std::getline(memberships, controllers, ':') &&
          std::getline(memberships, group)) {
-    const bool listed = ("," + controllers + ",").find("," + controller + ",") != std::string::npos;
+    const bool listed = ("," + controllers + ",").contains("," + controller + ",");
     if (!controllers.empty() && !listed) continue;
     folders.push_back(root / "sys/fs/cgroup" / controllers);
     for (const fs::path& name : fs::path(group).relative_path()) {

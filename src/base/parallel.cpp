@@ -21,14 +21,14 @@ std::shared_ptr<void> try_lease_helper_thread() {
 
 void limit_helper_threads(unsigned count) { most_helpers = count; }
 
-void run_in_parallel(size_t threads, const std::function<void()>& work) {
+void run_in_parallel(size_t threads, std::function_ref<void()> work) {
   std::vector<std::future<void>> others;  // their destructors wait
   for (size_t i = 1; i < threads; ++i) others.push_back(std::async(std::launch::async, work));
   work();
   for (auto& other : others) other.get();
 }
 
-void for_each_in_parallel(size_t count, size_t threads, const std::function<void(size_t)>& work) {
+void for_each_in_parallel(size_t count, size_t threads, std::function_ref<void(size_t)> work) {
   std::atomic<size_t> next{0};
   run_in_parallel(std::min(count, threads), [&] {
     for (size_t i = next++; i < count; i = next++) work(i);

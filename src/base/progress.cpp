@@ -1,11 +1,11 @@
 #include "base/progress.h"
 
-#include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <utility>
 
 #include "base/units.h"
@@ -19,7 +19,7 @@ bool bar_is_drawn = false;
 void replace_bar(std::string_view text, bool is_bar) {
   const std::lock_guard lock(terminal_mutex);
   const std::string all =
-      fmt::format("{}{}", std::exchange(bar_is_drawn, is_bar) ? "\x1b[K" : "", text);
+      std::format("{}{}", std::exchange(bar_is_drawn, is_bar) ? "\x1b[K" : "", text);
   std::fwrite(all.data(), 1, all.size(), stderr);
 }
 
@@ -29,9 +29,9 @@ size_t terminal_columns() {
 }
 
 std::string rough_duration(double seconds) {
-  if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
-  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
-  return fmt::format("{:.1f} h", seconds / 3600);
+  if (seconds < 100) return std::format("{:.0f} s", std::ceil(seconds));
+  if (seconds < 6000) return std::format("{:.0f} min", seconds / 60);
+  return std::format("{:.1f} h", seconds / 3600);
 }
 
 }  // namespace
@@ -43,19 +43,19 @@ std::string Advance::line(size_t columns) const {
   const bool has_rate = done > 0 && seconds >= kSecondsToJudge;
   const double share = total == 0 ? 0 : std::min(amount / static_cast<double>(total), 1.0);
   std::string figures =
-      total > 0 ? fmt::format("{:3}%", static_cast<int>(100 * share)) : format_size(done);
+      total > 0 ? std::format("{:3}%", static_cast<int>(100 * share)) : format_size(done);
   if (has_rate && counts_bytes) {
-    figures += fmt::format("  {}/s", format_size(static_cast<uint64_t>(amount / seconds)));
+    figures += std::format("  {}/s", format_size(static_cast<uint64_t>(amount / seconds)));
   }
   if (has_rate && total > 0) {
-    figures += fmt::format("  {} left", rough_duration(seconds * (1 - share) / share));
+    figures += std::format("  {} left", rough_duration(seconds * (1 - share) / share));
   }
   std::string bar;
   if (total > 0 && activity.size() + kBarWidth + figures.size() + 4 <= columns) {
-    bar = fmt::format("[{:{}}] ", std::string(static_cast<size_t>(share * kBarWidth), '='),
+    bar = std::format("[{:{}}] ", std::string(static_cast<size_t>(share * kBarWidth), '='),
                       kBarWidth);
   }
-  return fmt::format("{} {}{}", activity, bar, figures).substr(0, columns);
+  return std::format("{} {}{}", activity, bar, figures).substr(0, columns);
 }
 
 Progress::Progress(bool wanted) {

@@ -1,9 +1,8 @@
 #include "base/record_limit.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
+#include <format>
 
 #include "base/units.h"
 
@@ -24,7 +23,7 @@ void limit_records(size_t bytes) {
 }
 
 RecordTooLong::RecordTooLong(const std::string& location, const char* noun)
-    : Error(fmt::format(
+    : Error(std::format(
           "{}: a {} is longer than {}, {}", location, noun, format_size(longest_record()),
           longest_record() == kHighestRecordLimit ? "which is the limit; cut it into shorter ones"
                                                   : "which is all that fits; raise --memory to 12 "

@@ -10,7 +10,7 @@ namespace quern {
 // Any bytes as one word for a POSIX shell. A plain word stays as it is.
 inline std::string shell_quoted(Str word) {
   const auto is_plain = [](char c) {
-    return ascii::is_alphanumeric(c) || Str("_@%+=:,./-").find(c) != Str::npos;
+    return ascii::is_alphanumeric(c) || Str("_@%+=:,./-").contains(c);
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
   std::string quoted = "'";

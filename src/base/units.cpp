@@ -1,8 +1,7 @@
 #include "base/units.h"
 
-#include <fmt/format.h>
-
 #include <array>
+#include <format>
 
 namespace quern {
 
@@ -12,14 +11,18 @@ std::string format_size(uint64_t bytes) {
   size_t unit = 0;
   double amount = static_cast<double>(bytes) / 1000;
   for (; amount >= 999.5 && unit + 1 < kUnits.size(); ++unit) amount /= 1000;
-  return fmt::format("{:.{}f} {}", amount, amount < 9.95 ? 1 : 0, kUnits[unit]);
+  return std::format("{:.{}f} {}", amount, amount < 9.95 ? 1 : 0, kUnits[unit]);
 }
 
 std::string format_count(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
+  return std::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }
 
-std::string format_count(uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
+std::string format_count(uint64_t count) {
+  std::string digits = std::to_string(count);
+  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
 
 std::string format_total(int64_t total) {
   const auto bits = static_cast<uint64_t>(total);
@@ -28,7 +31,7 @@ std::string format_total(int64_t total) {
 
 std::string format_seconds(uint64_t microseconds) {
   const double seconds = static_cast<double>(microseconds) / 1e6;
-  return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 3 : 1);
+  return std::format("{:.{}f} s", seconds, seconds < 1 ? 3 : 1);
 }
 
 }  // namespace quern

@@ -7,10 +7,34 @@
 #include "base/units.h"
 #include "cluster/network.h"
 #include "cluster/text_file.h"
-#include "embedded/cluster.h"
 
 namespace quern::cluster {
 namespace {
+
+constexpr char kLauncher[] = {
+#embed "embedded/hadoop.sh" suffix(, 0)
+};
+constexpr char kCoreSite[] = {
+#embed "embedded/core-site.xml" suffix(, 0)
+};
+constexpr char kHdfsSite[] = {
+#embed "embedded/hdfs-site.xml" suffix(, 0)
+};
+constexpr char kYarnSite[] = {
+#embed "embedded/yarn-site.xml" suffix(, 0)
+};
+constexpr char kMapredSite[] = {
+#embed "embedded/mapred-site.xml" suffix(, 0)
+};
+constexpr char kScheduler[] = {
+#embed "embedded/capacity-scheduler.xml" suffix(, 0)
+};
+constexpr char kLogSettings[] = {
+#embed "embedded/log4j.properties" suffix(, 0)
+};
+constexpr char kJvmOptions[] = {
+#embed "embedded/jvm.options" suffix(, 0)
+};
 
 constexpr uint64_t kTaskMiB = 1024;
 constexpr uint64_t kJobMasterMiB = 384;
@@ -68,15 +92,15 @@ void write_hadoop_home(const Folder& folder, const Software& software, const Top
     create_directory_symlink(target, link);
   }
 
-  write_text(folder.launcher(), embedded::hadoop_sh());
+  write_text(folder.launcher(), kLauncher);
   permissions(folder.launcher(), std::filesystem::perms::owner_all);
-  for (const auto& [name, text] : {std::pair{"core-site.xml", embedded::core_site_xml()},
-                                   {"hdfs-site.xml", embedded::hdfs_site_xml()},
-                                   {"yarn-site.xml", embedded::yarn_site_xml()},
-                                   {"mapred-site.xml", embedded::mapred_site_xml()},
-                                   {"capacity-scheduler.xml", embedded::capacity_scheduler_xml()},
-                                   {"log4j.properties", embedded::log4j_properties()},
-                                   {"jvm.options", embedded::jvm_options()}}) {
+  for (const auto& [name, text] : {std::pair{"core-site.xml", kCoreSite},
+                                   {"hdfs-site.xml", kHdfsSite},
+                                   {"yarn-site.xml", kYarnSite},
+                                   {"mapred-site.xml", kMapredSite},
+                                   {"capacity-scheduler.xml", kScheduler},
+                                   {"log4j.properties", kLogSettings},
+                                   {"jvm.options", kJvmOptions}}) {
     write_text(folder.conf() / name, fill_in(std::string(text), values));
   }
 }

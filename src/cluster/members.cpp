@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <format>
 
 #include "base/fail.h"
 #include "base/hash.h"
@@ -22,12 +23,12 @@ constexpr const char* kClusterVariable = "QUERN_CLUSTER_ID";  // yarn-site.xml p
 constexpr const char* kDaemonVariable = "QUERN_CLUSTER_DAEMON";
 
 std::string id_of(const Folder& folder) {
-  return fmt::format("{:016x}", hash_bytes(folder.root().native()));
+  return std::format("{:016x}", hash_bytes(folder.root().native()));
 }
 
 std::string variable_of(pid_t pid, const char* name) {
-  const std::string environment = '\0' + read_text(fmt::format("/proc/{}/environ", pid));
-  const std::string start = '\0' + fmt::format("{}=", name);
+  const std::string environment = '\0' + read_text(std::format("/proc/{}/environ", pid));
+  const std::string start = '\0' + std::format("{}=", name);
   const size_t found = environment.find(start);
   return found == std::string::npos ? "" : &environment[found + start.size()];
 }

@@ -7,6 +7,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <format>
+
 #include "base/fail.h"
 #include "cluster/text_file.h"
 
@@ -25,8 +27,8 @@ void enter_user_namespace() {
   const gid_t group = getegid();
   if (unshare(CLONE_NEWUSER) != 0) fail_errno("cannot make a user namespace");
   write_text("/proc/self/setgroups", "deny");
-  write_text("/proc/self/uid_map", fmt::format("{0} {0} 1", user));
-  write_text("/proc/self/gid_map", fmt::format("{0} {0} 1", group));
+  write_text("/proc/self/uid_map", std::format("{0} {0} 1", user));
+  write_text("/proc/self/gid_map", std::format("{0} {0} 1", group));
 }
 
 void enter_network_namespace() {
@@ -66,8 +68,8 @@ void enter_private_network() {
 std::vector<std::shared_ptr<const File>> namespaces_of(pid_t pid) {
   std::vector<std::shared_ptr<const File>> namespaces;
   for (const char* kind : {"user", "net", "uts"}) {  // the first gives the right to the others
-    auto theirs = std::make_shared<File>(File::open(fmt::format("/proc/{}/ns/{}", pid, kind)));
-    const File ours = File::open(fmt::format("/proc/self/ns/{}", kind));
+    auto theirs = std::make_shared<File>(File::open(std::format("/proc/{}/ns/{}", pid, kind)));
+    const File ours = File::open(std::format("/proc/self/ns/{}", kind));
     if (theirs->status().st_ino != ours.status().st_ino) namespaces.push_back(std::move(theirs));
   }
   return namespaces;

@@ -2,13 +2,14 @@
 
 #include <sys/file.h>
 
+#include <format>
+#include <print>
 #include <regex>
 
 #include "base/fail.h"
 #include "base/hash.h"
 #include "cluster/folder.h"
 #include "cluster/text_file.h"
-#include "embedded/cluster.h"
 #include "io/subprocess.h"
 
 namespace quern::cluster {
@@ -16,14 +17,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kOldestJava = 17;
-constexpr std::string_view kInstallHint = "On Debian: apt-get install default-jre-headless maven";
+constexpr char kPom[] = {
+#embed "embedded/pom.xml" suffix(, 0)
+};
+
+constexpr int kOldestJava = 25;
+constexpr std::string_view kJavaHint =
+    "Get it from https://adoptium.net, or as conda-forge's openjdk";
 
 fs::path find_java() {
   fs::path home = environment_variable("JAVA_HOME");
   if (home.empty()) {
     const auto program = find_program("java");
-    if (!program) fail("the cluster needs Java {} or later. {}", kOldestJava, kInstallHint);
+    if (!program) fail("the cluster needs Java {} or later. {}", kOldestJava, kJavaHint);
     home = fs::canonical(*program).parent_path().parent_path();
   }
   const std::string release = read_text(home / "release");
@@ -31,18 +37,19 @@ fs::path find_java() {
   if (!std::regex_search(release, version, std::regex("JAVA_VERSION=\"([0-9]{1,4})")) ||
       std::stoi(version[1]) < kOldestJava) {
     fail("the cluster needs Java {} or later, which is not what {} holds; set JAVA_HOME. {}",
-         kOldestJava, home.string(), kInstallHint);
+         kOldestJava, home.string(), kJavaHint);
   }
   return absolute(home);
 }
 
 // Leaves the jars in `work`/lib.
 void run_maven(const fs::path& work, const fs::path& java_home) {
-  if (!find_program("mvn")) fail("the cluster needs Maven to fetch Hadoop. {}", kInstallHint);
-  fmt::print(stderr, "Fetching Hadoop with Maven. This happens once.\n");
+  if (!find_program("mvn"))
+    fail("the cluster needs Maven to fetch Hadoop. On Debian: apt-get install maven");
+  std::println(stderr, "Fetching Hadoop with Maven. This happens once.");
   remove_all(work);
   create_directory(work);
-  write_text(work / "pom.xml", embedded::pom_xml());
+  write_text(work / "pom.xml", kPom);
   const File log = File::create(work / "maven.log");
   const Command maven{.arguments = {"mvn", "--batch-mode", "--no-transfer-progress"},
                       .environment = {{"JAVA_HOME", java_home}},
@@ -55,8 +62,7 @@ void run_maven(const fs::path& work, const fs::path& java_home) {
 
 fs::path fetch_jars(const fs::path& java_home) {
   // Named after the list of jars, so that different versions of quern can share the cache.
-  const fs::path entry =
-      cache_folder() / fmt::format("hadoop-{:016x}", hash_bytes(embedded::pom_xml()));
+  const fs::path entry = cache_folder() / std::format("hadoop-{:016x}", hash_bytes(kPom));
   fs::path jars = entry / "lib";
   create_directories(entry);
   const File lock = File::open(entry);

@@ -10,7 +10,7 @@ struct Software {
   std::filesystem::path jars;
 };
 
-// Finds Java 17 or later, and Hadoop's jars in the cache. The first call has Maven fetch them, and
+// Finds Java 25 or later, and Hadoop's jars in the cache. The first call has Maven fetch them, and
 // says so on standard error.
 Software obtain_software();
 

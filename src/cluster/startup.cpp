@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <format>
 
 #include "base/fail.h"
 #include "cluster/members.h"
@@ -38,7 +39,7 @@ class Interruptions {
 
 Command command_of(const Folder& folder, const Daemon& daemon) {
   const std::string properties =
-      fmt::format("-Dhadoop.tmp.dir={} -Dyarn.log.dir={} -Djava.io.tmpdir={}", daemon.data.string(),
+      std::format("-Dhadoop.tmp.dir={} -Dyarn.log.dir={} -Djava.io.tmpdir={}", daemon.data.string(),
                   (folder.logs() / daemon.name).string(), folder.temp().string());
   // The user's own settings are meant for clients.
   return {.arguments = {folder.launcher(), "org.apache.hadoop." + daemon.main_class},
@@ -78,7 +79,7 @@ class Startup {
     const auto deadline = Clock::now() + kPatience;
     while (read_text(folder_.log(daemon.name)).find(daemon.ready_line) == std::string::npos) {
       if (Clock::now() > deadline) {
-        give_up(daemon.name, fmt::format("is not ready after {} s", kPatience.count()));
+        give_up(daemon.name, std::format("is not ready after {} s", kPatience.count()));
       }
       interruptions_.pause();
       for (const auto& [name, process] : processes_) {

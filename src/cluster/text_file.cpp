@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <deque>
+#include <format>
 #include <fstream>
 #include <sstream>
 
@@ -33,7 +34,7 @@ std::string end_of_log(const std::filesystem::path& path) {
     last.push_back(line);
     if (last.size() > kLines) last.pop_front();
   }
-  std::string text = fmt::format("The end of {}:", path.string());
+  std::string text = std::format("The end of {}:", path.string());
   for (const auto& line : last) text += "\n  " + line;
   return text;
 }

@@ -1,6 +1,6 @@
 #include "cluster/topology.h"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace quern::cluster {
 
@@ -29,9 +29,9 @@ std::vector<Daemon> following_daemons(const Folder& folder, const Topology& topo
                        "Instantiated HistoryClientService", folder.master_data()});
   }
   for (unsigned worker = 1; worker <= topology.workers; ++worker) {
-    daemons.push_back({fmt::format("datanode-{}", worker), "hdfs.server.datanode.DataNode",
+    daemons.push_back({std::format("datanode-{}", worker), "hdfs.server.datanode.DataNode",
                        "Successfully sent block report", folder.worker_data(worker)});
-    daemons.push_back({fmt::format("nodemanager-{}", worker), "yarn.server.nodemanager.NodeManager",
+    daemons.push_back({std::format("nodemanager-{}", worker), "yarn.server.nodemanager.NodeManager",
                        "Registered with ResourceManager as", folder.worker_data(worker)});
   }
   return daemons;

@@ -44,7 +44,7 @@ void cut_tail(Str text, Excerpt& excerpt) {
     if (last == nullptr) break;
     end = text.find_last_not_of('"', last - text.data()) + 1;
     if ((last - &text[end]) % 2 == 1) continue;
-    if (end > 0 && kFieldFiller.find(text[end - 1]) == Str::npos) {
+    if (end > 0 && !kFieldFiller.contains(text[end - 1])) {
       excerpt.effect = Excerpt::Middle::closes_them;
     } else {
       tail = end = text.find_last_of("\r\n", end) + 1;

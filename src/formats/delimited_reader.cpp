@@ -1,5 +1,7 @@
 #include "formats/delimited_reader.h"
 
+#include <format>
+
 #include "base/fail.h"
 #include "base/serial.h"
 #include "formats/fields.h"
@@ -104,14 +106,14 @@ bool DelimitedReader::read_record() {
   if (spans_lines_) {
     if (record.size > kLongestSpanningRecord) {
       throw LayoutFault{
-          fmt::format("a quote is still open after 1 MiB, the limit for a row of several lines; {}",
+          std::format("a quote is still open after 1 MiB, the limit for a row of several lines; {}",
                       kQuoteRemedy)};
     }
     if (record.has_stray_quote || state_.layout.has_blocks() ||
         (state_.phase == Phase::header &&
          count_line_ends(text.substr(0, record.size)) > kMostHeaderLines)) {
       throw LayoutFault{
-          fmt::format("a quote is not closed where its field ends; {}", kQuoteRemedy)};
+          std::format("a quote is not closed where its field ends; {}", kQuoteRemedy)};
     }
   }
   if (!record.is_open) {
@@ -133,7 +135,7 @@ bool DelimitedReader::accept_row() {
   if (fields_.size() < layout.least_width || filled > layout.width) {
     if (!spans_lines_ && is_blank(line_)) return false;
     reject({place_, 0},
-           fmt::format("expected {} fields separated by {:?}, but found {}; {}", layout.least_width,
+           std::format("expected {} fields separated by {:?}, but found {}; {}", layout.least_width,
                        layout.separator, filled > layout.width ? filled : fields_.size(),
                        filled > layout.width ? "put quotes around a value that holds the separator"
                                              : "complete the row"));
@@ -159,7 +161,7 @@ void DelimitedReader::finish() {
   place_ = rest_.data();
   lines_before_place_ = count_line_ends(state_.unfinished);
   if (!state_.unfinished.empty())
-    throw LayoutFault{fmt::format("a quote is never closed; {}", kQuoteRemedy)};
+    throw LayoutFault{std::format("a quote is never closed; {}", kQuoteRemedy)};
   if (state_.phase == Phase::searching) state_.search.give_up(*spec_);
 }
 

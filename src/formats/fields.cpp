@@ -1,8 +1,7 @@
 #include "formats/fields.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "formats/kernels.h"
 
@@ -100,8 +99,8 @@ std::optional<Decimal> parse_number(Str field, Str separator) {
 }
 
 std::string describe_bad_number(Str column, Str field) {
-  if (field.empty()) return fmt::format("the {} is missing; fill it in", column);
-  return fmt::format("the {} is {:?}, but must be a finite number below 1e20, written like 4.5",
+  if (field.empty()) return std::format("the {} is missing; fill it in", column);
+  return std::format("the {} is {:?}, but must be a finite number below 1e20, written like 4.5",
                      column, field.substr(0, 40));
 }
 

@@ -222,7 +222,7 @@ std::optional<Str> HtmlTokenizer::attribute(Str name) {
   scan_attributes(attributes_at_, [&](Str raw_name, Str raw_value) {
     if (first) return;
     // A zero byte makes a name longer.
-    const bool may_grow = raw_name.size() < name.size() && raw_name.find('\0') != Str::npos;
+    const bool may_grow = raw_name.size() < name.size() && raw_name.contains('\0');
     if (ascii::equals(may_grow ? rewrite_name(raw_name, attribute_) : raw_name, name))
       first = raw_value;
   });

@@ -1,6 +1,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <format>
 
 #include "base/fail.h"
 #include "formats/fields.h"
@@ -28,7 +29,7 @@ bool is_json_number(Str text) {
     return size - text.size();
   };
   const auto take = [&](Str bytes) {
-    const bool found = !text.empty() && bytes.find(text[0]) != Str::npos;
+    const bool found = !text.empty() && bytes.contains(text[0]);
     if (found) text.remove_prefix(1);
     return found;
   };
@@ -122,20 +123,20 @@ class JsonReader final : public detail::RowScanner {
 
   std::string describe(error_code error, Str object) const {
     if (error == simdjson::DEPTH_ERROR)
-      return fmt::format("the JSON is nested past the limit of {} levels", kDeepestNesting);
+      return std::format("the JSON is nested past the limit of {} levels", kDeepestNesting);
     if (error == simdjson::INCORRECT_TYPE && !misfit_.empty()) {
-      return fmt::format(
+      return std::format(
           "the field {:?} holds an object or an array; name one that holds a string or a number",
           misfit_);
     }
     if (skip(object.substr(1), kSpace).empty())
       return "a JSON object must be on one line; convert the file with: jq -c .";
-    return fmt::format("the JSON is cut off or malformed; mend or remove the line ({})",
+    return std::format("the JSON is cut off or malformed; mend or remove the line ({})",
                        simdjson::error_message(error));
   }
 
   error_code parse(Str text) {
-    has_escapes_ = text.find('\\') != Str::npos;
+    has_escapes_ = text.contains('\\');
     path_.clear();
     misfit_ = {};
     json::document document;

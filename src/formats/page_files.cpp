@@ -52,7 +52,7 @@ bool looks_binary(Str head) {
 
 std::string host_of_file(const InputFile& file) {
   Str folders = file.trail.empty() ? file.path : file.trail;
-  while (folders.find('/') != Str::npos) {
+  while (folders.contains('/')) {
     std::string host = host_of_name(ascii::take_until(folders, '/'));
     if (has_top_level_domain(host) && parse_host(host)) return host;
   }

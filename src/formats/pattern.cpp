@@ -55,7 +55,7 @@ std::vector<std::string> clues_of(const std::string& pattern) {
     passed_over.push_back(atom);
     if (!may_match_with(passed_over)) continue;
     passed_over.pop_back();
-    if (std::ranges::count(clues, clue) == 0) clues.emplace_back(clue);
+    if (!std::ranges::contains(clues, clue)) clues.emplace_back(clue);
     if (clue.empty() || clues.size() > kMostClues) return {};
   }
   return clues;
@@ -88,7 +88,7 @@ Pattern::Pattern(std::string pattern, Syntax syntax)
 
 Pattern::~Pattern() = default;
 
-void Pattern::for_each_match(Text text, const std::function<void(Str)>& found) const {
+void Pattern::for_each_match(Text text, std::function_ref<void(Str)> found) const {
   if (syntax_ == Syntax::literal) {
     Str rest = text;
     for (size_t at = 0; (at = kernels().find(rest, pattern_)) != Str::npos;) {
@@ -119,7 +119,7 @@ void Pattern::for_each_match(Text text, const std::function<void(Str)>& found) c
   }
 }
 
-void Pattern::match_line(Str line, const std::function<void(Str)>& found) const {
+void Pattern::match_line(Str line, std::function_ref<void(Str)> found) const {
   const re2::StringPiece subject(line.data(), line.size());
   re2::StringPiece match;
   for (size_t from = 0; from < line.size();) {

@@ -1,13 +1,12 @@
 #include "formats/row_layout.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <array>
+#include <format>
 
 #include "base/ascii.h"
 #include "base/fail.h"
+#include "base/join.h"
 #include "formats/fields.h"
 
 namespace quern {
@@ -28,7 +27,7 @@ Fields split(Str line, Str separator) {
 std::string plain_name(Str name) {
   std::string plain;
   for (const char c : name) {
-    if (Str(" _-\r\n").find(c) == Str::npos) plain += ascii::lower(c);
+    if (!Str(" _-\r\n").contains(c)) plain += ascii::lower(c);
   }
   return plain;
 }
@@ -37,7 +36,7 @@ Positions positions_named(const Column& column, const Fields& names) {
   const Fields accepted = split(plain_name(column.names), "|");
   Positions found;
   for (uint32_t i = 0; i < names.size(); ++i) {
-    if (std::ranges::count(accepted, plain_name(names[i])) > 0) found.push_back(i);
+    if (std::ranges::contains(accepted, plain_name(names[i]))) found.push_back(i);
   }
   return found;
 }
@@ -53,7 +52,9 @@ Positions find_columns(const RowSpec& spec, const Fields& names) {
   return positions;
 }
 
-size_t count_cells(const Fields& fields) { return fields.size() - std::ranges::count(fields, ""); }
+size_t count_cells(const Fields& fields) {
+  return fields.size() - std::ranges::count(fields, Str(""));
+}
 
 bool has_number(const Fields& fields) {
   return std::ranges::any_of(fields,
@@ -135,7 +136,7 @@ Str RowSpec::name_of(size_t column) const {
   return names.substr(0, names.find('|'));
 }
 
-bool RowLayout::has_blocks() const { return std::ranges::count(positions, kLabel) > 0; }
+bool RowLayout::has_blocks() const { return std::ranges::contains(positions, kLabel); }
 
 LayoutSearch::Verdict LayoutSearch::examine(Str line, const RowSpec& spec, bool in_block,
                                             RowLayout& layout) {
@@ -189,7 +190,7 @@ void LayoutSearch::read_header(const Fields& names, const RowSpec& spec, RowLayo
   for (size_t i = 0; i < spec.columns.size() && !by_hand; ++i) {
     const Positions found = positions_named(spec.columns[i], names);
     if (found.size() == 1) continue;
-    throw LayoutFault{fmt::format(
+    throw LayoutFault{std::format(
         "{} columns of this header could be the {}; rename some, or give the order with --columns",
         found.size(), spec.name_of(i))};
   }
@@ -205,14 +206,14 @@ void LayoutSearch::give_up(const RowSpec& spec) const {
   for (size_t i = 0; i < spec.columns.size(); ++i) names.push_back(spec.name_of(i));
   const std::string reason =
       !spec.order.given.empty()
-          ? fmt::format(
+          ? std::format(
                 "no row has the columns {}; correct --columns, or separate the fields by commas, "
                 "tabs, semicolons, | or ::",
                 spec.order.given)
-          : fmt::format(
+          : std::format(
                 "the order of the columns is unclear: no header names {}{}; add a header, or list "
                 "the file's columns, from the left, with --columns",
-                fmt::join(names, " and "),
+                join(names, " and "),
                 spec.order.looks_usual ? ", and this line does not look like " + spec.order.usual
                                        : "");
   throw LayoutFault{reason, lines_ - titles_[0]};

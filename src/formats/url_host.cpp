@@ -1,16 +1,16 @@
 #include "formats/url_host.h"
 
 #include <arpa/inet.h>
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unicode/idna.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
+#include <format>
 #include <memory>
 
 #include "base/ascii.h"
 #include "base/fail.h"
+#include "base/join.h"
 #include "formats/web_tables.h"
 
 namespace quern {
@@ -20,8 +20,7 @@ constexpr size_t kLongestHost = 1024;
 
 std::optional<std::string> parse_ipv6(Str text) {
   std::array<uint16_t, 8> pieces{};
-  if (text.find('\0') != Str::npos ||
-      inet_pton(AF_INET6, std::string(text).c_str(), pieces.data()) != 1) {
+  if (text.contains('\0') || inet_pton(AF_INET6, std::string(text).c_str(), pieces.data()) != 1) {
     return std::nullopt;
   }
   for (uint16_t& piece : pieces) piece = ntohs(piece);
@@ -29,10 +28,10 @@ std::optional<std::string> parse_ipv6(Str text) {
   for (size_t zeros = pieces.size(); zeros > 1; --zeros) {
     const auto gap = std::ranges::search_n(pieces, static_cast<ptrdiff_t>(zeros), 0);
     if (gap.empty()) continue;
-    return fmt::format("[{:x}::{:x}]", fmt::join(pieces.begin(), gap.begin(), ":"),
-                       fmt::join(gap.end(), pieces.end(), ":"));
+    return std::format("[{}::{}]", join(std::span(pieces.begin(), gap.begin()), ":", "{:x}"),
+                       join(std::span(gap.end(), pieces.end()), ":", "{:x}"));
   }
-  return fmt::format("[{:x}]", fmt::join(pieces, ":"));
+  return std::format("[{}]", join(pieces, ":", "{:x}"));
 }
 
 // Decimal, octal or hexadecimal. A number past 32 bits is given as 2^32.
@@ -55,13 +54,13 @@ std::optional<uint64_t> parse_ipv4_number(Str text) {
 std::optional<std::string> parse_ipv4(Str text) {
   uint64_t address = 0;
   for (int bits_left = 32; bits_left > 0; bits_left -= 8) {
-    const bool is_last = text.find('.') == Str::npos;
+    const bool is_last = !text.contains('.');
     const int bits = is_last ? bits_left : 8;
     const auto number = parse_ipv4_number(ascii::take_until(text, '.'));
     if (!number || *number >> bits != 0) break;
     address = address << bits | *number;
     if (!is_last) continue;
-    return fmt::format("{}.{}.{}.{}", address >> 24, address >> 16 & 255, address >> 8 & 255,
+    return std::format("{}.{}.{}.{}", address >> 24, address >> 16 & 255, address >> 8 & 255,
                        address & 255);
   }
   return std::nullopt;
@@ -99,7 +98,7 @@ std::string with_current_mappings(const std::string& domain) {
     const UChar32 c = source.char32At(i);
     const icu::UnicodeString original(c == U'ẞ' ? UChar32{U'ß'} : c);
     const icu::UnicodeString folded = folding->normalize(original, status);
-    const bool is_exception = std::u32string_view(U"ẞßς\u200C\u200D").find(c) != Str::npos ||
+    const bool is_exception = std::u32string_view(U"ẞßς\u200C\u200D").contains(c) ||
                               u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) != 0 ||
                               u_isdefined(c) == 0 || ublock_getCode(c) == UBLOCK_TAGS ||
                               folded.indexOf(u'.') >= 0;
@@ -143,7 +142,7 @@ std::optional<std::string> parse_host(Str text) {
   if (text.starts_with('[')) {
     return text.ends_with(']') ? parse_ipv6(text.substr(1, text.size() - 2)) : std::nullopt;
   }
-  std::string domain = text.find('%') == Str::npos ? std::string(text) : percent_decoded(text);
+  std::string domain = !text.contains('%') ? std::string(text) : percent_decoded(text);
   for (char& c : domain) c = ascii::lower(c);
   if (std::ranges::any_of(domain, [](uint8_t c) { return c >= 0x80; })) {
     domain = international_to_ascii(with_current_mappings(domain));

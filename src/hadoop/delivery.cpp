@@ -1,5 +1,7 @@
 #include "hadoop/delivery.h"
 
+#include <format>
+
 #include "base/fail.h"
 #include "hadoop/protocol.h"
 #include "plan/destination.h"
@@ -42,7 +44,7 @@ class InPlace : public Delivery {
       : shim_(driver.channel()), destination_(settings.output), overwrite_(settings.overwrite) {
     shim_.ask({"recover", destination_});
     check_destination();
-    draft_ = driver.make_scratch(fmt::format("{}/../.{}", destination_, run_id));
+    draft_ = driver.make_scratch(std::format("{}/../.{}", destination_, run_id));
   }
 
   std::string job_folder() const override { return draft_ + "/result"; }

@@ -1,8 +1,7 @@
 #include "hadoop/hadoop_backend.h"
 
-#include <fmt/core.h>
-
 #include <csignal>
+#include <format>
 #include <random>
 
 #include "hadoop/delivery.h"
@@ -164,7 +163,7 @@ RunTotals run_with(Driver& driver, const Settings& settings, const Planner& plan
   const auto plan = planner(recording_files(shim, settings.filter, manifest), bad_records);
 
   std::random_device random;
-  const std::string run_id = fmt::format("quern-{:08x}{:08x}", random(), random());
+  const std::string run_id = std::format("quern-{:08x}{:08x}", random(), random());
   const auto delivery = prepare_delivery(driver, *plan, settings, run_id, monitor.progress);
   const std::string chosen = shim.ask({"get", "quern.scratch"}).at(0);
   const std::string scratch = driver.make_scratch((chosen.empty() ? "." : chosen + "/.") + run_id);
@@ -174,7 +173,7 @@ RunTotals run_with(Driver& driver, const Settings& settings, const Planner& plan
 
   HadoopBackend backend(shim, *plan, manifest, settings, runner, *delivery);
   RunTotals totals = run_plan(plan, backend, monitor);
-  totals.where = fmt::format("{} ({})", driver.description(), totals.where);
+  totals.where = std::format("{} ({})", driver.description(), totals.where);
   return totals;
 }
 

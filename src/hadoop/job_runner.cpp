@@ -1,12 +1,11 @@
 #include "hadoop/job_runner.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <chrono>
+#include <format>
 #include <thread>
 
 #include "base/fail.h"
+#include "base/join.h"
 #include "base/serial.h"
 
 namespace quern {
@@ -21,10 +20,7 @@ constexpr uint64_t kUsualContainerMiB = 1024;
 constexpr uint64_t kSmallJobBytes = 64 * kMiB;
 constexpr size_t kSmallJobMaps = 9;
 
-std::string to_hex(Str bytes) {
-  const auto* begin = reinterpret_cast<const uint8_t*>(bytes.data());
-  return fmt::format("{:02x}", fmt::join(begin, begin + bytes.size(), ""));
-}
+std::string to_hex(Str bytes) { return join(bytes, "", "{:02x}"); }
 
 }  // namespace
 
@@ -49,13 +45,13 @@ std::string JobRunner::property(Str name) { return shim_.ask({"get", name}).at(0
 
 std::map<std::string, std::string> JobRunner::properties_for(const Step& step, bool small) {
   std::map<std::string, std::string> properties{
-      {"mapreduce.job.name", fmt::format("{}, job {}", settings_.name, jobs_)},
+      {"mapreduce.job.name", std::format("{}, job {}", settings_.name, jobs_)},
       {"mapreduce.job.ubertask.enable", small ? "true" : "false"},
       {"mapreduce.task.io.sort.mb", "64"},
       {"mapreduce.fileoutputcommitter.marksuccessfuljobs", "true"}};
   for (const std::string task : {"mapreduce.map.", "mapreduce.reduce."}) {
     // The shim only copies bytes, so the optimising compiler would never pay for itself.
-    properties[task + "java.opts"] = fmt::format("{} -Xmx{}m -XX:TieredStopAtLevel=1",
+    properties[task + "java.opts"] = std::format("{} -Xmx{}m -XX:TieredStopAtLevel=1",
                                                  property(task + "java.opts"), kShimHeapMiB);
     if (settings_.memory > 0) {
       properties[task + "memory.mb"] = std::to_string(settings_.memory / kMiB + kOverheadMiB);
@@ -74,7 +70,7 @@ JobResult JobRunner::run(Step step, const std::vector<MapTask>& maps, std::strin
   maps_ += maps.size();
   reducers_ += step.reducers;
   step.memory = task_memory_;
-  if (folder.empty()) folder = fmt::format("{}/job-{}", scratch_, jobs_);
+  if (folder.empty()) folder = std::format("{}/job-{}", scratch_, jobs_);
 
   uint64_t bytes = 0;
   for (const MapTask& map : maps) bytes += map.bytes;
@@ -95,7 +91,7 @@ bool JobRunner::attempt(const Step& step, const std::vector<MapTask>& maps,
   }
   auto properties = properties_for(step, small);
   const std::string errors = properties["quern.errors"] =
-      fmt::format("{}/errors-{}", scratch_, jobs_);
+      std::format("{}/errors-{}", scratch_, jobs_);
   const std::string bundle = bundle_path();
   std::vector<Str> request{"submit", bundle, folder};
   for (const auto& [name, value] : properties) request.insert(request.end(), {name, value});
@@ -164,7 +160,7 @@ void JobRunner::add_to_totals(TaskReport& report) {
 RunTotals JobRunner::totals() const {
   RunTotals totals = totals_;
   totals.first_rows = first_rows_.rows();
-  totals.where = fmt::format("{}, {}, {}", format_count(jobs_, "job"), format_count(maps_, "map"),
+  totals.where = std::format("{}, {}, {}", format_count(jobs_, "job"), format_count(maps_, "map"),
                              format_count(reducers_, "reducer"));
   return totals;
 }

@@ -35,7 +35,7 @@ std::unique_ptr<PieceReader> read_range(TaskContext& task, const InputFile& inpu
 // Calls `visit` for the pieces of a split. The state that those of a range carry starts at
 // `carried`.
 void read_split(TaskContext& task, const detail::TextSource& source, const Split& split,
-                std::string carried, const std::function<void(PieceReader::Piece&)>& visit) {
+                std::string carried, std::function_ref<void(PieceReader::Piece&)> visit) {
   const InputFile input = task.plan.documents[split.document];
   const auto reader =
       split.is_range

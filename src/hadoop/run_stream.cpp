@@ -26,7 +26,7 @@ void read_whole(ByteStream& stream, std::span<char> buffer) {
 }  // namespace
 
 void write_run(const TaggedRun& tagged, std::span<const Block> blocks,
-               const std::function<void(Str)>& write) {
+               std::function_ref<void(Str)> write) {
   if (blocks.empty()) return;
   Header header{tagged.input, tagged.run.position};
   for (const Block& block : blocks) {

@@ -18,7 +18,7 @@ struct TaggedRun {
 
 // `blocks` are some of the run's.
 void write_run(const TaggedRun& tagged, std::span<const Block> blocks,
-               const std::function<void(Str)>& write);
+               std::function_ref<void(Str)> write);
 
 // Nothing at the end of the stream.
 std::optional<TaggedRun> read_run(ByteStream& stream);

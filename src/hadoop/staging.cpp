@@ -4,6 +4,7 @@
 #include <sys/auxv.h>
 
 #include <filesystem>
+#include <format>
 #include <map>
 
 #include "base/ascii.h"
@@ -86,11 +87,11 @@ std::vector<std::string> quoted_command_line() {
 // The name goes along, since a program such as htmltowords picks its job by that.
 std::string launch_script(bool has_loader) {
   const std::vector<std::string> words = quoted_command_line();
-  std::string script = fmt::format(R"(export {}="${{0%/*}}"; exec )", kBundleVariable);
+  std::string script = std::format(R"(export {}="${{0%/*}}"; exec )", kBundleVariable);
   if (has_loader) script += R"("${0%/*}/loader" --library-path "${0%/*}" --argv0 )" + words[0];
   script += R"( "${0%/*}/program")";
   for (size_t i = 1; i < words.size(); ++i) script += ' ' + words[i];
-  return script + fmt::format(" {}<&0 {}>&1 </dev/null >&2\n", kFromShim, kToShim);
+  return script + std::format(" {}<&0 {}>&1 </dev/null >&2\n", kFromShim, kToShim);
 }
 
 }  // namespace

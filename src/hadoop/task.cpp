@@ -1,6 +1,7 @@
 #include "hadoop/task.h"
 
 #include <csignal>
+#include <format>
 
 #include "base/fail.h"
 #include "base/serial.h"
@@ -48,12 +49,12 @@ void run_task(Channel& shim, const Settings& settings, const Planner& planner) {
   const std::shared_ptr<const Plan> plan = planner(replay(manifest), bad_records);
   TaskReport report{.is_reducer = map_work.empty(), .number = number};
   const Str kind = report.is_reducer ? "reduce" : "map";
-  report.span = {fmt::format("{} {}", kind, number), microseconds_now()};
+  report.span = {std::format("{} {}", kind, number), microseconds_now()};
   for (const auto& [name, counter] : plan->counters) report.counters.push_back(0 - counter.total());
 
   TaskContext task{shim,     *plan,       settings,
                    manifest, step,        bad_records,
-                   report,   start.at(2), fmt::format("{}-{}", kind, number)};
+                   report,   start.at(2), std::format("{}-{}", kind, number)};
   std::optional<RemoteWriter> skipped;
   bad_records.list_with([&](Str line) {
     if (!skipped) skipped.emplace(task.create(kSkippedPrefix));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <format>
 
 #include "hadoop/protocol.h"
 #include "hadoop/run_stream.h"
@@ -23,7 +23,7 @@ struct TaskContext {
   Workspace workspace{step.memory, 1, "."};
 
   RemoteWriter create(Str prefix) const {
-    return {shim, fmt::format("{}{}/{}{}", folder, kTaskFolder, prefix, name)};
+    return {shim, std::format("{}{}/{}{}", folder, kTaskFolder, prefix, name)};
   }
 };
 

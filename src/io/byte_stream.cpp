@@ -85,7 +85,7 @@ std::unique_ptr<ByteStream> stream_of(std::string head, std::unique_ptr<ByteStre
   return std::make_unique<JoinedStream>(std::move(head), std::move(rest));
 }
 
-void for_each_piece(ByteStream& stream, const std::function<void(std::string_view)>& visit) {
+void for_each_piece(ByteStream& stream, std::function_ref<void(std::string_view)> visit) {
   const Buffer piece(kMiB);
   while (const size_t size = stream.read({piece.data(), kMiB})) visit({piece.data(), size});
 }

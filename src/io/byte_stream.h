@@ -28,7 +28,7 @@ std::unique_ptr<ByteStream> counted(std::unique_ptr<ByteStream> stream,
                                     std::function<void(size_t)> count);
 
 // Both read to the end.
-void for_each_piece(ByteStream& stream, const std::function<void(std::string_view)>& visit);
+void for_each_piece(ByteStream& stream, std::function_ref<void(std::string_view)> visit);
 std::string read_all(ByteStream& stream);
 
 [[noreturn]] void fail_shrunk(const InputFile& input);

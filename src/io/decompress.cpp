@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <format>
 
 #include "base/ascii.h"
 #include "base/fail.h"
@@ -45,9 +46,8 @@ class DecompressedStream : public ByteStream {
 
   size_t read(std::span<char> buffer) override {
     std::span<char> out = buffer;
-    const auto fail_here = [&](std::string_view cause) {
-      throw DamagedData(path_, fmt::format(fmt::runtime(cause), compression_.name),
-                        buffer.size() - out.size());
+    const auto fail_here = [&](std::format_string<const Str&> cause) {
+      throw DamagedData(path_, std::format(cause, compression_.name), buffer.size() - out.size());
     };
     while (!out.empty() && (member_ || start_member())) {
       const bool has_input = refill();

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <format>
 #include <tuple>
 
 #include "base/fail.h"
@@ -30,7 +31,7 @@ Draft::Draft(const std::string& destination, Check check)
       check_(std::move(check)),
       folder_(destination_.parent_path(), destination_),
       path_(folder_.path() / "draft"),
-      last_words_(fmt::format("\nstopped by a signal; nothing was written to {}\n", destination)) {
+      last_words_(std::format("\nstopped by a signal; nothing was written to {}\n", destination)) {
   check_(destination_);
   say_last_words_.set(
       [this] { std::ignore = write(STDERR_FILENO, last_words_.data(), last_words_.size()); });

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <format>
 #include <utility>
 
 #include "base/fail.h"
@@ -62,7 +63,7 @@ File File::temporary(const std::string& folder) {
     if (descriptor >= 0) unlink(path.c_str());
   }
   if (descriptor < 0) fail_errno("cannot create a temporary file in {} (see --temp)", folder);
-  return {descriptor, fmt::format("a temporary file in {} (see --temp)", folder)};
+  return {descriptor, std::format("a temporary file in {} (see --temp)", folder)};
 }
 
 File File::duplicate(int descriptor, std::string name) {

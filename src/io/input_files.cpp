@@ -56,7 +56,7 @@ class FolderWalk {
     read_entries(folder, subfolders);
     not_to_enter_.push_back(identity);
     for (const auto& [path, inner] : subfolders) {
-      if (std::ranges::count(not_to_enter_, inner) == 0) visit(path, inner);
+      if (!std::ranges::contains(not_to_enter_, inner)) visit(path, inner);
     }
     not_to_enter_.pop_back();
   }
@@ -80,7 +80,7 @@ class FolderWalk {
         } else if (S_ISDIR(status.st_mode)) {
           subfolders.emplace_back(folder + name + '/', identity_of(status));
         } else if (S_ISREG(status.st_mode) && filter_.includes(name) &&
-                   std::ranges::count(not_to_enter_, identity_of(status)) == 0) {
+                   !std::ranges::contains(not_to_enter_, identity_of(status))) {
           files_.add(folder + name, status.st_size);
         }
       }

@@ -43,7 +43,7 @@ class Bits {
   uint64_t at(uint64_t bit, unsigned count) const {
     uint64_t word = 0;
     bytes_from(bit).copy(reinterpret_cast<char*>(&word), sizeof word);
-    return __builtin_bswap64(word) << bit % 8 >> (64 - count);
+    return std::byteswap(word) << bit % 8 >> (64 - count);
   }
 
   // A whole bzip2 file of the one block in this range.

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdio>
+#include <format>
 
 #include "base/fail.h"
 
@@ -99,7 +100,7 @@ PrivateFolder::PrivateFolder(const fs::path& parent, const std::string& purpose)
   remove_on_signal_.set([this] { remove(); });
   // Until it is locked, another run may take the folder for abandoned.
   for (bool taken = true; taken;) {
-    std::string name = fs::absolute(parent) / fmt::format("{}{}", kPrefix, kRandomPart);
+    std::string name = fs::absolute(parent) / std::format("{}{}", kPrefix, kRandomPart);
     if (mkdtemp(name.data()) == nullptr) fail_errno("cannot create {}", purpose);
     path_ = name;
     lock_ = try_lock(path_);

@@ -1,6 +1,7 @@
 #include "io/result_database.h"
 
 #include <array>
+#include <format>
 
 #include "base/fail.h"
 #include "io/file.h"
@@ -58,7 +59,7 @@ ResultDatabase::ResultDatabase(const std::string& destination, bool overwrite)
   for (const char byte : kApplicationId) id = id << 8 | byte;
   // A draft that fails is thrown away, so it needs no journal.
   database_.emplace(file_.path(), Database::Access::write, destination)
-      .execute(fmt::format("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA "
+      .execute(std::format("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA "
                            "application_id = {}; PRAGMA user_version = {}; BEGIN",
                            id, kFormatVersion));
 }

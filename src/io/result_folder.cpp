@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <format>
+
 #include "base/fail.h"
 #include "io/compress.h"
 
@@ -39,10 +41,10 @@ bool check_folder(const fs::path& destination, bool overwrite) {
 
 }  // namespace
 
-std::string part_name(size_t number) { return fmt::format("{}{:05}", kPartPrefix, number); }
+std::string part_name(size_t number) { return std::format("{}{:05}", kPartPrefix, number); }
 
 void check_replaceable(const std::string& output, bool overwrite, bool is_folder,
-                       const std::function<std::vector<std::string>()>& list) {
+                       std::function_ref<std::vector<std::string>()> list) {
   if (!overwrite) fail("{} already exists; choose another output, or add --overwrite", output);
   if (!is_folder)
     fail("will not overwrite {}: it is not a result folder; choose another output", output);

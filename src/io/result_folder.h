@@ -16,7 +16,7 @@ inline constexpr size_t kMostParts = 100'000;
 // For an output that exists: throws unless `overwrite` is set and it is a folder that holds only a
 // result. `list` gives the names in it, those of anything but files with a slash at the end.
 void check_replaceable(const std::string& output, bool overwrite, bool is_folder,
-                       const std::function<std::vector<std::string>()>& list);
+                       std::function_ref<std::vector<std::string>()> list);
 
 // A folder of part files that appears whole or not at all.
 class ResultFolder {

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <format>
 #include <sstream>
 #include <utility>
 
@@ -30,7 +31,7 @@ std::optional<std::string> search_path(const std::string& name, const std::strin
 
 std::string locate(const Command& command) {
   const std::string& name = command.arguments.at(0);
-  if (name.find('/') != std::string::npos) return name;
+  if (name.contains('/')) return name;
   const auto path = command.environment.find("PATH");
   const auto found =
       path == command.environment.end() ? find_program(name) : search_path(name, path->second);
@@ -45,7 +46,7 @@ std::vector<std::string> whole_environment(const Command& command) {
     if (!command.environment.contains(name)) entries.emplace_back(*entry);
   }
   for (const auto& [name, value] : command.environment) {
-    entries.push_back(fmt::format("{}={}", name, value));
+    entries.push_back(std::format("{}={}", name, value));
   }
   return entries;
 }
@@ -144,8 +145,8 @@ std::pair<File, File> make_pipe(const std::string& program) {
 }
 
 std::string ExitStatus::describe() const {
-  if (signal == 0) return fmt::format("exited with status {}", code);
-  return fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
+  if (signal == 0) return std::format("exited with status {}", code);
+  return std::format("was killed by signal {} ({})", signal, strsignal(signal));
 }
 
 Subprocess::Subprocess(const Command& command, const Streams& streams)

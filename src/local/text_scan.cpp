@@ -45,7 +45,7 @@ struct Scan {
   std::list<SharedStream> open_streams;        // for workers that have run out of splits
   size_t workers_with_splits = 0;
 
-  void change(const std::function<void()>& action) {
+  void change(std::function_ref<void()> action) {
     const std::lock_guard lock(mutex);
     action();
     changed.notify_all();
@@ -79,7 +79,7 @@ class Worker {
   }
 
  private:
-  bool attempt(const std::function<void()>& work) {
+  bool attempt(std::function_ref<void()> work) {
     try {
       try {
         work();

@@ -1,7 +1,6 @@
 #include "plan/backend.h"
 
-#include <fmt/core.h>
-
+#include <format>
 #include <vector>
 
 namespace quern {
@@ -45,8 +44,8 @@ class Driver {
   void announce(size_t number, const std::string& name) {
     monitor_.timeline.enter(name);
     monitor_.progress.name_stage(
-        fmt::format("{}/{}{}", number, steps_,
-                    loops_running_ > 0 ? fmt::format(", round {},", rounds_.count + 1) : ""));
+        std::format("{}/{}{}", number, steps_,
+                    loops_running_ > 0 ? std::format(", round {},", rounds_.count + 1) : ""));
   }
 
   void compute(StageId id) {

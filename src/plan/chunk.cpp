@@ -1,6 +1,7 @@
 #include "plan/chunk.h"
 
 #include <algorithm>
+#include <format>
 
 #include "base/fail.h"
 #include "formats/kernels.h"
@@ -17,7 +18,7 @@ bool Chunk::may_be_cut(Str line) const {
          (line.size() > kLongLine || (edges_.starts_inside_line && line.begin() == bytes_.begin()));
 }
 
-void Chunk::for_each_stretch(const std::function<void(const Stretch&)>& visit) {
+void Chunk::for_each_stretch(std::function_ref<void(const Stretch&)> visit) {
   Str rest = bytes_;
   is_valid_ = is_valid_ || origin_.source.content != Content::text || is_valid_utf8(rest);
   if (!is_valid_) {
@@ -107,7 +108,7 @@ std::string Chunk::locate(const char* where, uint64_t lines_back) {
   }
   line_ += count_line_ends(bytes_.substr(counted_, offset - counted_), origin_.source.content);
   counted_ = offset;
-  return fmt::format("{}:{}", origin_.input.label(), line_ - lines_back);
+  return std::format("{}:{}", origin_.input.label(), line_ - lines_back);
 }
 
 }  // namespace quern

@@ -79,7 +79,7 @@ class Chunk final : detail::TextOrigin {
 
   // Visits the stretches between bad records. One is a line, but in a line that may come in pieces,
   // it reaches only from break to break.
-  void for_each_stretch(const std::function<void(const Stretch&)>& visit);
+  void for_each_stretch(std::function_ref<void(const Stretch&)> visit);
   bool may_be_cut(Str line) const;
   void reject_encoding(const char* bad_byte);
   void summarize_stretch(const detail::Carry& carry, const Stretch& stretch, Summary& summary);

@@ -1,8 +1,7 @@
 #include "plan/comparison.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <optional>
 
 #include "base/fail.h"
@@ -88,9 +87,9 @@ std::string_view key_of(std::string_view row, size_t fields) {
 }  // namespace
 
 Comparison::Comparison(const std::string& temp_folder)
-    : folder_(temp_folder, fmt::format("a folder in {} (see --temp)", temp_folder)) {}
+    : folder_(temp_folder, std::format("a folder in {} (see --temp)", temp_folder)) {}
 
-std::string Comparison::output_of(size_t run) const { return folder_.path() / fmt::to_string(run); }
+std::string Comparison::output_of(size_t run) const { return folder_.path() / std::to_string(run); }
 
 void Comparison::add(const std::string& how, const Run& run, size_t key_fields,
                      std::string_view likely_cause) {
@@ -120,7 +119,7 @@ void Comparison::add(const std::string& how, const Run& run, size_t key_fields,
 }
 
 std::string Comparison::verdict() const {
-  return fmt::format("check passed: {} gave the same result, which was not kept",
+  return std::format("check passed: {} gave the same result, which was not kept",
                      format_count(runs_, "run"));
 }
 

@@ -1,7 +1,5 @@
 #include "plan/first_rows.h"
 
-#include <fmt/core.h>
-
 #include "plan/quoting.h"
 
 namespace quern {

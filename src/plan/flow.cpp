@@ -81,7 +81,7 @@ Flow Flow::top(uint64_t count) const {
   return first;
 }
 
-Flow Flow::iterated(const Until& until, const std::function<Flow(const Flow&)>& round) const {
+Flow Flow::iterated(const Until& until, std::function_ref<Flow(const Flow&)> round) const {
   require_an_end(until, "iterate");
   const StageId looping = add_stage("iterate", {});
   Flow state = read_back(looping, false);
@@ -91,7 +91,7 @@ Flow Flow::iterated(const Until& until, const std::function<Flow(const Flow&)>& 
 }
 
 Flow Flow::accumulated(const std::shared_ptr<const Combiner>& combiner, const Until& until,
-                       const std::function<Flow(const Flow&, const Flow&)>& round) const {
+                       std::function_ref<Flow(const Flow&, const Flow&)> round) const {
   require_an_end(until, "accumulate");
   const ShuffleSpec spec{.combiner = combiner, .order_matters = false};
   const StageId looping = add_stage("accumulate", spec);

@@ -1,13 +1,13 @@
 #include "plan/hot_keys.h"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "base/units.h"
 
 namespace quern {
 
 Report::Chart hot_key_chart(std::string title, const KeySample& sample,
-                            const std::function<std::string(const std::string&)>& show) {
+                            std::function_ref<std::string(const std::string&)> show) {
   constexpr size_t kShownKeys = 10;
   constexpr uint64_t kSightingsBeyondChance = 8;
   Report::Chart chart{std::move(title)};
@@ -16,12 +16,12 @@ Report::Chart hot_key_chart(std::string title, const KeySample& sample,
     if (sightings < (records == sightings ? 2 : kSightingsBeyondChance)) continue;
     const auto value = static_cast<double>(records);
     const double percent = 100 * value / static_cast<double>(sample.records);
-    chart.bars.push_back({show(key), value, fmt::format("{:.{}f}%", percent, percent < 1 ? 2 : 1)});
+    chart.bars.push_back({show(key), value, std::format("{:.{}f}%", percent, percent < 1 ? 2 : 1)});
   }
   const std::string all = format_count(sample.records, "record");
   chart.note = chart.bars.empty()
-                   ? fmt::format("No key stands out among {}.", all)
-                   : fmt::format("Shares of {}{}.", all, sample.is_exact ? "" : ", from a sample");
+                   ? std::format("No key stands out among {}.", all)
+                   : std::format("Shares of {}{}.", all, sample.is_exact ? "" : ", from a sample");
   return chart;
 }
 

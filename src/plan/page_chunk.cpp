@@ -1,7 +1,8 @@
 #include "plan/page_chunk.h"
 
-#include <fmt/core.h>
 #include <quern/html.h>
+
+#include <format>
 
 #include "formats/http.h"
 #include "formats/page_content.h"
@@ -16,7 +17,7 @@ using Kind = StoredPage::Kind;
 
 std::string location_of(const StoredPage& page, const InputFile& input) {
   if (page.kind == Kind::file) return input.label();
-  return fmt::format("{}: offset {}{}", input.label(), page.offset,
+  return std::format("{}: offset {}{}", input.label(), page.offset,
                      is_compressed(input.path) ? " after decompression" : "");
 }
 
@@ -111,9 +112,9 @@ class OpenPage final : public Page, detail::TextOrigin {
 std::string PageLimit::fault() const {
   const std::string limit =
       bytes == kHighest
-          ? fmt::format("{} MiB", kHighest / kMiB)
-          : fmt::format("{} MiB and {} times its compressed size", kLowest / kMiB, kExpansion);
-  return fmt::format("the page is over {}; leave it out, or split it", limit);
+          ? std::format("{} MiB", kHighest / kMiB)
+          : std::format("{} MiB and {} times its compressed size", kLowest / kMiB, kExpansion);
+  return std::format("the page is over {}; leave it out, or split it", limit);
 }
 
 void PageChunk::map(Pipeline& pipeline) const {

@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "base/fail.h"
@@ -12,7 +13,7 @@ namespace {
 bool runs_in_loop(const Plan& plan, StageId stage) {
   for (StageId looping = 0; looping < stage; ++looping) {
     if (!plan.stages[looping].loop) continue;
-    if (std::ranges::count(stages_of_round(plan, looping), stage) > 0) return true;
+    if (std::ranges::contains(stages_of_round(plan, looping), stage)) return true;
   }
   return false;
 }
@@ -37,7 +38,7 @@ void refuse_rereading_pipes(const Plan& plan, const std::vector<FeedUse>& uses) 
 void relax_shuffle(Plan& plan, StageId id, const std::vector<FeedUse>& uses) {
   std::vector<const FeedUse*> readers;
   for (const FeedUse& use : uses) {
-    if (std::ranges::count(use.feed->inputs, id) > 0) readers.push_back(&use);
+    if (std::ranges::contains(use.feed->inputs, id)) readers.push_back(&use);
   }
   Stage& stage = plan.stages[id];
   if (stage.history_of || (stage.loop && stage.loop->history)) return;  // these are merged by key
@@ -67,9 +68,9 @@ std::vector<StageId> stages_of_round(const Plan& plan, StageId looping) {
   for (size_t known = 0; std::exchange(known, dependent.size()) != dependent.size();) {
     for (StageId id = looping + 1; id < plan.stages[looping].loop->end; ++id) {
       const Stage& stage = plan.stages[id];
-      if (std::ranges::count(dependent, id) > 0) continue;
+      if (std::ranges::contains(dependent, id)) continue;
       if (std::ranges::any_of(stage.feeds, depends) ||
-          (stage.history_of && std::ranges::count(dependent, *stage.history_of) > 0) ||
+          (stage.history_of && std::ranges::contains(dependent, *stage.history_of)) ||
           (stage.loop && std::ranges::any_of(stage.loop->feeds, depends))) {
         dependent.push_back(id);
       }
@@ -106,7 +107,7 @@ std::vector<StageId> stages_in_use(const Plan& plan) {
 
 std::string stage_name(const Plan& plan, StageId id) {
   const std::vector<StageId> stages = stages_in_use(plan);
-  return fmt::format("{}. {}", std::ranges::find(stages, id) - stages.begin() + 1,
+  return std::format("{}. {}", std::ranges::find(stages, id) - stages.begin() + 1,
                      plan.stages[id].purpose);
 }
 

@@ -1,12 +1,12 @@
 #include "plan/quoting.h"
 
-#include <fmt/format.h>
 #include <quern/detail/codec.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <format>
 
 #include "base/fail.h"
 #include "formats/utf8.h"
@@ -43,7 +43,7 @@ char* put_escaped(char* out, Str text, const Escapes& escapes) {
     }
     *out++ = '\\';
     *out++ = letter;
-    if (letter == 'u') out = fmt::format_to(out, "{:04x}", static_cast<int>(byte));
+    if (letter == 'u') out = std::format_to(out, "{:04x}", static_cast<int>(byte));
   }
   return out;
 }
@@ -57,8 +57,7 @@ char* put_string(char* out, Str text, const Escapes& escapes) {
 
 bool is_lisp_atom(Str text) {
   return text.find_first_not_of('.') != Str::npos && std::ranges::none_of(text, [](char byte) {
-           return static_cast<uint8_t>(byte) <= ' ' ||
-                  Str("\"#'(),:;[\\]`{|}\x7F").find(byte) != Str::npos;
+           return static_cast<uint8_t>(byte) <= ' ' || Str("\"#'(),:;[\\]`{|}\x7F").contains(byte);
          });
 }
 

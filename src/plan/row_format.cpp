@@ -1,9 +1,8 @@
 #include "plan/row_format.h"
 
-#include <fmt/format.h>
-
 #include <charconv>
 #include <cmath>
+#include <format>
 
 #include "base/buffer.h"
 #include "base/units.h"
@@ -42,7 +41,7 @@ std::vector<PaddedString> column_marks(Format format, const detail::Table& table
     if (format == Format::sqlite) marks.emplace_back(first ? 0 : 1, '\0');
     if (format == Format::sexp) marks.emplace_back(first ? " (" : " ");
     if (format == Format::jsonl)
-      marks.push_back(fmt::format("{}{}:", first ? '{' : ',', quoted(name, Quoting::json)));
+      marks.push_back(std::format("{}{}:", first ? '{' : ',', quoted(name, Quoting::json)));
   }
   constexpr std::array<Str, 4> kRowEnds{"\n", "}\n", ")", Str("", 1)};
   marks.emplace_back(kRowEnds.at(static_cast<size_t>(format)));
@@ -117,7 +116,7 @@ class TextRows final : public RowFormatter {
     const Names& names = names_with(":");
     if (names.too_many) {
       for (const Place value : values)
-        text(fmt::format("{}:{}", documents_[value.document.index].name, value.line));
+        text(std::format("{}:{}", documents_[value.document.index].name, value.line));
       return;
     }
     put_each(values, names.longest + kLongestInteger, [&](char* out, Place value) {

@@ -1,8 +1,7 @@
 #include "plan/splits.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "base/record_limit.h"
 #include "base/units.h"
@@ -42,7 +41,7 @@ std::pair<Cut, Cut> cut_split(const SeekableText& text, const Split& split, cons
   try {
     return cut_range(text, split.begin, split.end, line_rule_of(source));
   } catch (const RecordTooLong& error) {
-    throw error.at(fmt::format("{}:{}", input.label(),
+    throw error.at(std::format("{}:{}", input.label(),
                                1 + count_line_ends(text, 0, split.end, source.content)));
   }
 }

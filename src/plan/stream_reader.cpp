@@ -1,6 +1,6 @@
 #include "plan/stream_reader.h"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "base/record_limit.h"
 
@@ -26,7 +26,7 @@ Str StreamReader::cut(Buffer& buffer, size_t size) {
   try {
     return cutter_.next(buffer, size);
   } catch (const RecordTooLong& error) {
-    throw error.at(fmt::format("{}:{}", origin_.input.label(), lines_before() + lines_ + 1));
+    throw error.at(std::format("{}:{}", origin_.input.label(), lines_before() + lines_ + 1));
   }
 }
 

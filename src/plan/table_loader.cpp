@@ -1,13 +1,13 @@
 #include "plan/table_loader.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
+#include <format>
 
 #include "base/fail.h"
+#include "base/join.h"
 #include "base/record_limit.h"
 #include "formats/utf8.h"
 
@@ -40,17 +40,16 @@ TableLoader::TableLoader(const Settings& settings, const detail::Table& table)
   columns.reserve(table.columns.size());
   for (size_t i = 0; i < table.columns.size(); ++i) {
     columns.push_back(
-        fmt::format("{} {}", sql_identifier(table.columns[i]), sql_type(table.types[i])));
+        std::format("{} {}", sql_identifier(table.columns[i]), sql_type(table.types[i])));
   }
   Database& draft = database_.draft();
   // Building the index sorts, and so may spill.
   if (access(settings.temp_folder.c_str(), W_OK) == 0) {
     draft.execute("PRAGMA temp_store_directory = " + sql_identifier(settings.temp_folder));
   }
-  draft.execute(
-      fmt::format("CREATE TABLE {} ({})", sql_identifier(name_), fmt::join(columns, ", ")));
-  insert_.emplace(draft, fmt::format("INSERT INTO {} VALUES ({})", sql_identifier(name_),
-                                     fmt::join(std::string(columns.size(), '?'), ", ")));
+  draft.execute(std::format("CREATE TABLE {} ({})", sql_identifier(name_), join(columns, ", ")));
+  insert_.emplace(draft, std::format("INSERT INTO {} VALUES ({})", sql_identifier(name_),
+                                     join(std::string(columns.size(), '?'), ", ")));
 }
 
 void TableLoader::write(Str text) {
@@ -96,9 +95,9 @@ void TableLoader::commit() {
   std::transform(table_.columns.begin(), table_.columns.begin() + std::ssize(key), key.begin(),
                  sql_identifier);
   if (!key.empty()) {
-    database_.draft().execute(fmt::format("CREATE INDEX {} ON {} ({})",
+    database_.draft().execute(std::format("CREATE INDEX {} ON {} ({})",
                                           sql_identifier(name_ + "_by_key"), sql_identifier(name_),
-                                          fmt::join(key, ", ")));
+                                          join(key, ", ")));
   }
   database_.commit();
 }

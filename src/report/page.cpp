@@ -1,32 +1,35 @@
-#include <fmt/chrono.h>
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+#include <format>
 #include <numeric>
 #include <span>
 
 #include "base/units.h"
-#include "embedded/report.h"
 #include "report/drawings.h"
 #include "report/page_text.h"
 
 namespace quern {
 namespace {
 
+constexpr char kStyleSheet[] = {
+#embed "embedded/report.css" suffix(, 0)
+};
+
 std::string section(Str title, const std::string& body) {
   if (body.empty()) return {};
-  return fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", title, body);
+  return std::format("<section>\n<h2>{}</h2>\n{}</section>\n", title, body);
 }
 
 std::string remark(Str text) {
-  return text.empty() ? "" : fmt::format("<p class=\"note\">{}</p>\n", escaped(text));
+  return text.empty() ? "" : std::format("<p class=\"note\">{}</p>\n", escaped(text));
 }
 
 std::string row_of(Str tag, const Report::Row& cells) {
   std::string html;
   for (const std::string& cell : cells) {
-    html += fmt::format("<{0}>{1}</{0}>", tag, escaped(shortened(cell, Report::kLongestCell)));
+    html += std::format("<{0}>{1}</{0}>", tag, escaped(shortened(cell, Report::kLongestCell)));
   }
   return cells.empty() ? "" : "<tr>" + html + "</tr>\n";
 }
@@ -34,7 +37,7 @@ std::string row_of(Str tag, const Report::Row& cells) {
 std::string table(Str kind, const Report::Row& columns, std::span<const Report::Row> rows) {
   std::string html = row_of("th", columns);
   for (const Report::Row& row : rows) html += row_of("td", row);
-  return fmt::format("<table class=\"{}\">\n{}</table>\n", kind, html);
+  return std::format("<table class=\"{}\">\n{}</table>\n", kind, html);
 }
 
 std::string bar_chart(const Report::Chart& chart) {
@@ -44,13 +47,13 @@ std::string bar_chart(const Report::Chart& chart) {
   }
   std::string rows;
   for (const auto& [label, value, shown] : chart.bars) {
-    rows += fmt::format(
+    rows += std::format(
         "<tr><td title=\"{}\">{}</td><td><div "
         "style=\"width:{:.1f}%\"></div></td><td>{}</td></tr>\n",
         escaped(label), escaped(shortened(label, 28)),
         value > 0 && value <= largest ? value / largest * 100 : 0.0, escaped(shown));
   }
-  return fmt::format(
+  return std::format(
       "<figure>\n<figcaption>{}</figcaption>\n<table class=\"bars\">\n{}</table>\n{}</figure>\n",
       escaped(chart.title), rows, remark(chart.note));
 }
@@ -82,7 +85,7 @@ std::string skew_cells(const std::vector<uint64_t>& sizes) {
   const auto total = static_cast<double>(std::reduce(sizes.begin(), sizes.end()));
   if (total == 0) return "<td></td><td></td><td></td>";
   const uint64_t largest = std::ranges::max(sizes);
-  return fmt::format("<td>{}</td><td>{}, {:.1f}× the mean</td><td>{}</td>",
+  return std::format("<td>{}</td><td>{}, {:.1f}× the mean</td><td>{}</td>",
                      format_count(sizes.size()), format_size(largest),
                      static_cast<double>(largest * sizes.size()) / total, draw_partitions(sizes));
 }
@@ -96,7 +99,7 @@ std::string stage_row(const StageLog& stage, size_t number) {
     work += span.end - span.begin;
   }
   if (total.tasks == 0) return {};
-  return fmt::format(
+  return std::format(
       "<tr><td><span class=\"swatch "
       "{}\"></span>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td>{}</tr>\n",
       colour_class(number), escaped(stage.name), format_count(total.tasks), duration_text(work),
@@ -117,19 +120,19 @@ std::string tasks(const Report& report) {
 }  // namespace
 
 std::string html_of(const Report& report) {
-  const std::string head = fmt::format(
+  const std::string head = std::format(
       "{}<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "<meta http-equiv=\"Content-Security-Policy\" "
       "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
       "<title>{}</title>\n<style>\n{}</style>\n",
-      kReportSignature, escaped(report.program), embedded::report_css());
-  const std::string header = fmt::format(
+      kReportSignature, escaped(report.program), kStyleSheet);
+  const std::string header = std::format(
       "<header>\n<h1>{}</h1>\n<p>{}</p>\n<pre>{}</pre>\n<p class=\"note\">Begun {:%F %T} "
       "UTC</p>\n</header>\n",
       escaped(report.program), escaped(report.summary),
       escaped(command_text(report.program, report.arguments)),
-      fmt::gmtime(static_cast<std::time_t>(report.begin / 1'000'000)));
+      std::chrono::sys_seconds(std::chrono::seconds(report.begin / 1'000'000)));
   return head + header + section("First rows", panels(result(report), report.charts)) +
          section("Plan", plan(report.plan)) + section("Tasks", tasks(report)) +
          section("Hottest keys", panels({}, report.hot_keys)) +

@@ -1,7 +1,8 @@
 #include "report/page_text.h"
 
-#include <fmt/core.h>
 #include <re2/re2.h>
+
+#include <format>
 
 #include "base/shell_quoted.h"
 #include "formats/utf8.h"
@@ -19,10 +20,10 @@ std::string escaped(Str text) {
   for (size_t bad = find_invalid_utf8(text), i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<uint8_t>(text[i]);
     if (i == bad || byte < ' ' || byte == 0x7F) {
-      html += fmt::format("\\x{:02X}", byte);
+      html += std::format("\\x{:02X}", byte);
       if (i == bad) bad += 1 + std::min(find_invalid_utf8(text.substr(i + 1)), text.size());
-    } else if (Str("<>&\"'").find(text[i]) != Str::npos) {
-      html += fmt::format("&#{};", byte);
+    } else if (Str("<>&\"'").contains(text[i])) {
+      html += std::format("&#{};", byte);
     } else {
       html += text[i];
     }
@@ -41,7 +42,7 @@ std::string shortened(Str text, size_t characters) {
 }
 
 std::string without_secrets(Str word) {
-  static const RE2 assignment(fmt::format("({}=)(?s:.+)", kSecretName), RE2::Latin1);
+  static const RE2 assignment(std::format("({}=)(?s:.+)", kSecretName), RE2::Latin1);
   static const RE2 login("(://[^/:@]*:)[^/@]+@", RE2::Latin1);
   std::string text(word);
   RE2::Replace(&text, assignment, R"(\1...)");
@@ -50,7 +51,7 @@ std::string without_secrets(Str word) {
 }
 
 std::string command_text(const std::string& program, const std::vector<std::string>& arguments) {
-  const RE2 secret_option(fmt::format(R"(-[\w.-]*{})", kSecretName));
+  const RE2 secret_option(std::format(R"(-[\w.-]*{})", kSecretName));
   std::string text = program;
   bool is_secret = false;
   for (const std::string& word : arguments) {
@@ -62,9 +63,9 @@ std::string command_text(const std::string& program, const std::vector<std::stri
 
 std::string duration_text(uint64_t microseconds) {
   const auto amount = static_cast<double>(microseconds);
-  if (microseconds < 1000) return fmt::format("{} µs", microseconds);
-  if (microseconds < 999'500) return fmt::format("{:.3g} ms", amount / 1e3);
-  return fmt::format("{:.{}f} s", amount / 1e6, microseconds < 100'000'000 ? 1 : 0);
+  if (microseconds < 1000) return std::format("{} µs", microseconds);
+  if (microseconds < 999'500) return std::format("{:.3g} ms", amount / 1e3);
+  return std::format("{:.{}f} s", amount / 1e6, microseconds < 100'000'000 ? 1 : 0);
 }
 
 }  // namespace quern

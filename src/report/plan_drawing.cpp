@@ -1,6 +1,7 @@
-#include <fmt/core.h>
 
 #include "report/drawings.h"
+
+#include <format>
 #include "report/page_text.h"
 
 namespace quern {
@@ -18,7 +19,7 @@ int left_of(size_t node) { return 1 + static_cast<int>(node) * kPitch; }
 
 std::string box(const Report::Node& node, size_t number) {
   const int middle = left_of(number) + kBoxWidth / 2;
-  return fmt::format(
+  return std::format(
       R"(<g><title>{}: {}</title><rect x="{}" width="{}" height="{}" rx="8"/>)"
       R"(<text class="name" x="{}" y="24">{}</text><text x="{}" y="43">{}</text></g>)",
       escaped(node.title), escaped(node.note), left_of(number), kBoxWidth, kBoxHeight, middle,
@@ -28,12 +29,12 @@ std::string box(const Report::Node& node, size_t number) {
 
 std::string arrow(size_t from, size_t to, bool is_looped) {
   if (from + 1 == to && !is_looped) {
-    return fmt::format(R"(<path d="M{} {}H{}"/>)", left_of(from) + kBoxWidth, kBoxHeight / 2,
+    return std::format(R"(<path d="M{} {}H{}"/>)", left_of(from) + kBoxWidth, kBoxHeight / 2,
                        left_of(to) - 2);
   }
   const int edge = is_looped ? kBoxHeight : 0;
   const int crest = edge + (is_looped ? kArchRoom : -kArchRoom);
-  return fmt::format(R"(<path class="{4}" d="M{0} {2}C{0} {3} {1} {3} {1} {2}"/>)",
+  return std::format(R"(<path class="{4}" d="M{0} {2}C{0} {3} {1} {3} {1} {2}"/>)",
                      left_of(from) + kBoxWidth * 2 / 3, left_of(to) + kBoxWidth / 3, edge, crest,
                      is_looped ? "looped" : "");
 }
@@ -56,7 +57,7 @@ std::string draw_plan(const std::vector<Report::Node>& plan) {
     }
   }
   const int width = left_of(plan.size()) - kPitch + kBoxWidth + 1;
-  return fmt::format(
+  return std::format(
       R"(<svg class="plan" role="img" aria-label="The plan" viewBox="0 {} {} {}" )"
       R"(style="max-width:{}px;min-width:{}px">)"
       R"(<marker id="tip" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="6" markerHeight="6" )"

@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "base/units.h"
 #include "report/drawings.h"
@@ -56,7 +56,7 @@ uint64_t tick_step(uint64_t duration) {
 
 }  // namespace
 
-std::string colour_class(size_t stage) { return fmt::format("c{}", stage % 6); }
+std::string colour_class(size_t stage) { return std::format("c{}", stage % 6); }
 
 std::string draw_timeline(const Report& report) {
   uint64_t begin = report.begin;
@@ -76,7 +76,7 @@ std::string draw_timeline(const Report& report) {
 
   std::string shapes;
   for (uint64_t time = begin; place(time) < kDrawingWidth - 50; time += tick_step(end - begin)) {
-    shapes += fmt::format(
+    shapes += std::format(
         R"(<path d="M{0:.1f} 0V{1:.0f}"/><text x="{0:.1f}" dx="4" y="{1:.0f}">{2}</text>)",
         place(time), height + 16, time == begin ? "0" : duration_text(time - begin));
   }
@@ -84,18 +84,18 @@ std::string draw_timeline(const Report& report) {
   for (const Row& row : rows) {
     for (const auto& [span, stage] : row) {
       shapes +=
-          fmt::format(R"(<rect class="{}" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}">)"
+          std::format(R"(<rect class="{}" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}">)"
                       "<title>{}: {}{}, {}{}</title></rect>",
                       colour_class(stage), place(span.begin), top,
                       std::max(place(span.end) - place(span.begin) - 0.6, 0.8), pitch * 0.85,
                       escaped(report.stages[stage].name), escaped(span.name),
-                      span.tasks > 1 ? fmt::format(" ({} tasks)", span.tasks) : "",
+                      span.tasks > 1 ? std::format(" ({} tasks)", span.tasks) : "",
                       span.bytes > 0 ? format_size(span.bytes) + " in " : "",
                       duration_text(span.end - span.begin));
     }
     top += pitch;
   }
-  return fmt::format(
+  return std::format(
       R"(<svg class="timeline" role="img" aria-label="Tasks over time" viewBox="0 0 {} {:.0f}">{}</svg>)",
       kDrawingWidth, height + 20, shapes);
 }
@@ -112,9 +112,9 @@ std::string draw_partitions(const std::vector<uint64_t>& sizes) {
   std::string outline;
   for (size_t i = 0; i < columns.size(); ++i) {
     outline +=
-        fmt::format("M{} 100v-{}h9V100", 10 * i, std::max<uint64_t>(columns[i] * 100 / largest, 2));
+        std::format("M{} 100v-{}h9V100", 10 * i, std::max<uint64_t>(columns[i] * 100 / largest, 2));
   }
-  return fmt::format(
+  return std::format(
       R"(<svg class="partitions" role="img" aria-label="The sizes of the partitions" )"
       R"(viewBox="0 0 {} 100" preserveAspectRatio="none"><path d="{}"/></svg>)",
       10 * std::max<size_t>(columns.size(), 8), outline);

@@ -18,7 +18,7 @@ class Aggregator : public Sink {
   virtual size_t footprint() const = 0;
 
   // Gives up all that it holds: either as a sorted run, or to `store` in no order.
-  virtual std::optional<Run> drain(const std::function<void(Batch)>& store) = 0;
+  virtual std::optional<Run> drain(std::function_ref<void(Batch)> store) = 0;
 };
 
 // Packs the values of each key end to end, and gives a run. If there is a combiner, it folds them.

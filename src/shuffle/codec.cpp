@@ -29,7 +29,7 @@ Str take_terminated(Reader& reader) {
   const Str rest(reader.in, reader.end);
   const Str stored = rest.substr(0, rest.find(static_cast<char>(reader.flip)));
   reader.in += stored.size() + 1;
-  if (reader.flip == 0 && stored.find(kEscape) == Str::npos) return stored;
+  if (reader.flip == 0 && !stored.contains(kEscape)) return stored;
 
   std::string& text = reader.scratch->emplace_front();
   const auto byte_at = [&](size_t i) { return static_cast<char>(stored[i] ^ reader.flip); };

@@ -28,7 +28,7 @@ Batch CombineTable::next() {
   return {records_.data(), count};
 }
 
-std::optional<Run> CombineTable::drain(const std::function<void(Batch)>& store) {
+std::optional<Run> CombineTable::drain(std::function_ref<void(Batch)> store) {
   for (Batch batch = next(); !batch.empty(); batch = next()) store(batch);
   return std::nullopt;
 }

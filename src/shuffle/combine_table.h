@@ -14,7 +14,7 @@ class CombineTable final : public Aggregator, public Cursor {
 
   void push(Batch batch) override;
   Batch next() override;
-  std::optional<Run> drain(const std::function<void(Batch)>& store) override;
+  std::optional<Run> drain(std::function_ref<void(Batch)> store) override;
 
   size_t keys() const override { return table_.size(); }
   size_t footprint() const override { return table_.footprint(); }

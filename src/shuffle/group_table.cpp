@@ -49,7 +49,7 @@ class GroupTable : public Aggregator {
     }
   }
 
-  std::optional<Run> drain(const std::function<void(Batch)>& /*store*/) override {
+  std::optional<Run> drain(std::function_ref<void(Batch)> /*store*/) override {
     if (table_.size() == 0) return std::nullopt;
     Run run = make_run();
     if (spec_.combiner) run = folded(run);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <span>
 
 namespace quern {
@@ -21,7 +22,7 @@ inline uint64_t sort_prefix(const char* key, size_t size) {
     return masks;
   }();
   size = std::min(size, kPrefixBytes + 1);
-  return (__builtin_bswap64(detail::load<uint64_t>(key)) & kMasks[size]) | size;
+  return (std::byteswap(detail::load<uint64_t>(key)) & kMasks[size]) | size;
 }
 
 // Whether keys that share this prefix are equal.

@@ -39,9 +39,8 @@ class Ranking {
   Rank of(const Record& record, size_t run) const {
     const char* const key = record.data + shared_;
     const Shape& shape = shapes_[std::min<size_t>(record.key_size - shared_, kLongKey)];
-    return {
-        __builtin_bswap64(detail::load<uint64_t>(key)) & shape.mask.high,
-        (__builtin_bswap64(detail::load<uint64_t>(key + 8)) & shape.mask.low) | shape.tag | run};
+    return {std::byteswap(detail::load<uint64_t>(key)) & shape.mask.high,
+            (std::byteswap(detail::load<uint64_t>(key + 8)) & shape.mask.low) | shape.tag | run};
   }
 
   // Comes after every record.

@@ -1,7 +1,9 @@
 #include "streaming/aggregate.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <format>
 #include <memory>
 #include <optional>
 
@@ -91,7 +93,7 @@ class Histogram : public Summary {
     counts_.visit([&](Str, int64_t count) {
       ++items;
       total = wrapping_add(total, count);
-      const uint64_t sortable = __builtin_bswap64(count ^ kSign);
+      const uint64_t sortable = std::byteswap(count ^ kSign);
       items_by_count_.add({reinterpret_cast<const char*>(&sortable), sizeof sortable}, 1);
     });
 
@@ -102,15 +104,14 @@ class Histogram : public Summary {
     int64_t median = 0;
     int64_t count = 0;
     items_by_count_.visit([&](Str sortable, int64_t repeats) {
-      count =
-          static_cast<int64_t>(__builtin_bswap64(detail::load<uint64_t>(sortable.data())) ^ kSign);
+      count = static_cast<int64_t>(std::byteswap(detail::load<uint64_t>(sortable.data())) ^ kSign);
       if (rank == 0) least = count;
       if (rank <= items / 2) median = count;
       // One by one, for Hadoop's rounding.
       for (; repeats > 0; --repeats, ++rank)
         squares += std::pow(static_cast<double>(count) - mean, 2);
     });
-    return fmt::format("{}\t{}\t{}\t{}\t{}\t{}", items, least, median, count, format_double(mean),
+    return std::format("{}\t{}\t{}\t{}\t{}\t{}", items, least, median, count, format_double(mean),
                        format_double(std::sqrt(squares / static_cast<double>(items))));
   }
 
@@ -156,8 +157,7 @@ Group typed_group(Str key, Workspace& workspace) {
       "ValueHistogram");
 }
 
-void summarise(PairSource& source, PairSink& sink,
-               const std::function<Group(Str key)>& start_group) {
+void summarise(PairSource& source, PairSink& sink, std::function_ref<Group(Str key)> start_group) {
   PairWriter writer(sink);
   std::string key;
   std::string room;

@@ -1,9 +1,10 @@
 #include "streaming/environment.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
+#include <format>
+
+#include "base/join.h"
 #include "base/units.h"
 #include "streaming/input_paths.h"
 
@@ -23,13 +24,12 @@ std::string variable_name(std::string property) {
 }  // namespace
 
 Environment::Environment(const JobSpec& job, size_t maps)
-    : job_(job), job_number_(fmt::format("local{}_0001", getpid())) {
+    : job_(job), job_number_(std::format("local{}_0001", getpid())) {
   Properties properties = job.properties;
   std::vector<std::string> inputs(job.inputs.size());
   std::ranges::transform(job.inputs, inputs.begin(),
                          [](Str input) { return file_uri(local_path(input)); });
-  properties.set("mapreduce.input.fileinputformat.inputdir",
-                 fmt::to_string(fmt::join(inputs, ",")));
+  properties.set("mapreduce.input.fileinputformat.inputdir", join(inputs, ","));
   properties.set("mapreduce.output.fileoutputformat.outputdir", file_uri(job.output));
   properties.set("mapreduce.job.working.dir", file_uri("."));
   properties.set("mapreduce.job.maps", std::to_string(maps));
@@ -49,18 +49,18 @@ Environment::Environment(const JobSpec& job, size_t maps)
 }
 
 std::string Environment::task_suffix(const TaskId& task) const {
-  return fmt::format("{}_{}_{:06}", job_number_, task.split != nullptr ? 'm' : 'r', task.number);
+  return std::format("{}_{}_{:06}", job_number_, task.split != nullptr ? 'm' : 'r', task.number);
 }
 
 std::string Environment::attempt_name(const TaskId& task) const {
-  return fmt::format("attempt_{}_{}", task_suffix(task), task.attempt);
+  return std::format("attempt_{}_{}", task_suffix(task), task.attempt);
 }
 
 Environment::Variables Environment::of(const TaskId& task, const std::filesystem::path& folder,
                                        const std::filesystem::path& output_folder) const {
   Variables variables = common_;
   const auto set = [&](const char* name, const char* old_name, const auto& value) {
-    variables[name] = variables[old_name] = fmt::to_string(value);
+    variables[name] = variables[old_name] = std::format("{}", value);
   };
   set("mapreduce_job_id", "mapred_job_id", "job_" + job_number_);
   set("mapreduce_task_id", "mapred_tip_id", "task_" + task_suffix(task));

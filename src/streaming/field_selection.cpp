@@ -16,7 +16,7 @@ constexpr size_t kMostFields = 100'000;
 
 FieldSelection::FieldSelection(const Properties& properties, Str property)
     : separator_(properties.text(kSeparator, "\t")) {
-  if (separator_.size() > 1 || Str(R"(.$|()[{^?*+\)").find(separator_) != Str::npos) {
+  if (separator_.size() > 1 || Str(R"(.$|()[{^?*+\)").contains(separator_)) {
     fail<UsageError>("Hadoop takes '{}' in {} for a pattern; quern takes one plain character",
                      separator_, kSeparator);
   }

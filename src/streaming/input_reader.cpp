@@ -119,7 +119,7 @@ class SplitReader : public PairSource {
         offset_ = pieces_.front().begin;
         pieces_ = pieces_.subspan(1);
       }
-      has_cr_ = text_.find('\r') != Str::npos;
+      has_cr_ = text_.contains('\r');
       mark_size_ = offset_ == 0 && text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
       text_.remove_prefix(mark_size_);
     }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 
 #include "base/ascii.h"
 #include "base/fail.h"
@@ -104,7 +105,7 @@ void check_suffix(const std::string& path, Console& console) {
   }
   if (is_compressed(path) && !hadoop_decompresses(path)) {
     console.warn(
-        fmt::format("Hadoop does not decompress {}, so the mapper gets it as it is", path));
+        std::format("Hadoop does not decompress {}, so the mapper gets it as it is", path));
   }
 }
 

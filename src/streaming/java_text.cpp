@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <format>
 
 #include "base/fail.h"
 #include "formats/utf8.h"
@@ -94,9 +95,9 @@ std::string format_double(double number) {
   char room[32];
   const std::vector<Str> parts =
       split({room, std::to_chars(room, std::end(room), number, style).ptr}, "e");
-  const Str point = parts[0].find('.') == Str::npos ? ".0" : "";
-  if (is_plain) return fmt::format("{}{}", parts[0], point);
-  return fmt::format("{}{}E{}", parts[0], point, parse_long(parts[1]));
+  const Str point = !parts[0].contains('.') ? ".0" : "";
+  if (is_plain) return std::format("{}{}", parts[0], point);
+  return std::format("{}{}E{}", parts[0], point, parse_long(parts[1]));
 }
 
 std::vector<Str> split(Str text, Str separator) {

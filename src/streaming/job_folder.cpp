@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <format>
+
 #include "base/fail.h"
 #include "streaming/java_text.h"
 
@@ -69,7 +71,7 @@ ScratchFolder::~ScratchFolder() {
 
 JobFolder::JobFolder(const std::string& temp_folder, const std::vector<Shipment>& shipments)
     : root_(temp_folder,
-            fmt::format("the tasks' folder in {} (--temp names another place)", temp_folder)),
+            std::format("the tasks' folder in {} (--temp names another place)", temp_folder)),
       files_(root_.path() / "files") {
   fs::create_directory(files_);
   for (const Shipment& shipment : shipments) ship(shipment);
@@ -94,7 +96,7 @@ void JobFolder::ship_if_forgotten(const fs::path& mentioned, Console& console) {
   const std::string top = *mentioned.lexically_normal().begin();
   if (names_.contains(top)) return;
   console.warn(
-      fmt::format("{} was not shipped. It is taken from this folder, but a cluster needs "
+      std::format("{} was not shipped. It is taken from this folder, but a cluster needs "
                   "-files {}",
                   mentioned.string(), top == ".." ? mentioned.string() : top));
   if (top != "..") ship({top, top});
@@ -103,7 +105,7 @@ void JobFolder::ship_if_forgotten(const fs::path& mentioned, Console& console) {
 fs::path JobFolder::locate(const Script& script) const {
   const std::string& name = script.words[0];
   if (fs::is_regular_file(files_ / name)) return (files_ / name).lexically_normal();
-  if (name.find('/') == Str::npos) {
+  if (!name.contains('/')) {
     if (const auto found = find_program(name)) return *found;
   }
   fail("cannot run the {} `{}`: {} is not among the shipped files, in this folder or on the PATH",

@@ -1,6 +1,7 @@
 // The options that give a job its properties, variables and files.
 
 #include <algorithm>
+#include <format>
 
 #include "base/fail.h"
 #include "streaming/input_paths.h"
@@ -48,14 +49,14 @@ void refuse_options(const Arguments& arguments) {
   for (const Str option : {"-fs", "-dfs", "-jt"}) {
     const std::string value = arguments.first(option).value_or("local");
     if (value != "local" && !value.starts_with("file:"))
-      refuse(fmt::format("{} {}", option, value));
+      refuse(std::format("{} {}", option, value));
   }
 }
 
 void assign(Properties& properties, Str assignment, Console& console) {
   const size_t equals = assignment.find('=');
   if (equals == Str::npos) {
-    console.warn(fmt::format(
+    console.warn(std::format(
         "Hadoop ignores the property '{}', which has no '=', and so does quern", assignment));
     return;
   }
@@ -64,7 +65,7 @@ void assign(Properties& properties, Str assignment, Console& console) {
   properties.set(name, value);
   if ((name.ends_with("separator") || name.ends_with("delimiter")) &&
       (value.starts_with("\\t") || value.starts_with("\\n"))) {
-    console.warn(fmt::format(
+    console.warn(std::format(
         "Hadoop takes the backslash in {0}={1} as it is; in bash, write $'{1}'", name, value));
   }
 }
@@ -76,7 +77,7 @@ void add_shipment(Str uri, bool is_archive, std::vector<Shipment>& shipments) {
   if (!fs::exists(path)) fail("cannot ship {}: it does not exist", path.string());
   const std::string name = hash == Str::npos ? fs::path(file_uri(path)).filename().string()
                                              : std::string(uri.substr(hash + 1));
-  if (name.empty() || name == "." || name == ".." || name.find('/') != Str::npos) {
+  if (name.empty() || name == "." || name == ".." || name.contains('/')) {
     fail<UsageError>("in '{}', the name after # must be a plain file name", uri);
   }
   const auto same = std::ranges::find(shipments, name, &Shipment::name);
@@ -93,7 +94,7 @@ void add_shipment(Str uri, bool is_archive, std::vector<Shipment>& shipments) {
 void read_properties(const Arguments& arguments, JobSpec& job, Console& console) {
   refuse_options(arguments);
   for (const Str option : arguments.ignored_repeats()) {
-    console.warn(fmt::format("Hadoop takes only the first {}, and so does quern", option));
+    console.warn(std::format("Hadoop takes only the first {}, and so does quern", option));
   }
 
   Properties& properties = job.properties;
@@ -105,7 +106,7 @@ void read_properties(const Arguments& arguments, JobSpec& job, Console& console)
   }
   if (const auto io = arguments.first("-io")) {
     for (const Str side : {"map.input", "map.output", "reduce.input", "reduce.output"}) {
-      properties.set(fmt::format("stream.{}", side), *io);
+      properties.set(std::format("stream.{}", side), *io);
     }
   }
   if (const auto count = arguments.first("-numReduceTasks")) {
@@ -115,7 +116,7 @@ void read_properties(const Arguments& arguments, JobSpec& job, Console& console)
 
   for (const auto& [name, harmless] : kRefusedProperties) {
     const std::string value = properties.text(name, harmless);
-    if (value != harmless) refuse(fmt::format("{}={}", name, value));
+    if (value != harmless) refuse(std::format("{}={}", name, value));
   }
 }
 
@@ -125,7 +126,7 @@ void read_variables(const Arguments& arguments, JobSpec& job, Console& console) 
       if (const size_t equals = assignment.find('='); equals != Str::npos) {
         job.variables[std::string(assignment.substr(0, equals))] = assignment.substr(equals + 1);
       } else {
-        console.warn(fmt::format("Hadoop cuts -cmdenv at spaces, so '{}' in '{}' is dropped",
+        console.warn(std::format("Hadoop cuts -cmdenv at spaces, so '{}' in '{}' is dropped",
                                  assignment, list));
       }
     }

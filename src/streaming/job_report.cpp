@@ -1,9 +1,7 @@
 #include "streaming/job_report.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include "base/ascii.h"
+#include "base/join.h"
 #include "base/units.h"
 #include "io/decompress.h"
 #include "report/page_text.h"
@@ -19,7 +17,7 @@ Report begin_report(const Arguments& arguments) {
     report.plan.push_back({title, without_secrets(note)});
     if (report.plan.size() > 1) report.plan.back().inputs = {report.plan.size() - 2};
   };
-  add("input", fmt::format("{}", fmt::join(arguments.all("-input"), " ")));
+  add("input", join(arguments.all("-input"), " "));
   add("map", arguments.first("-mapper").value_or("identity"));
   const std::string reducer = arguments.first("-reducer").value_or("identity");
   if (reducer != "NONE" && arguments.first("-numReduceTasks") != "0") {
@@ -37,7 +35,7 @@ void add_rows(std::unique_ptr<ByteStream> stored, const std::string& path, Repor
   std::string line;
   for (size_t size = 0; wants_rows(report) && (size = text->read(piece)) > 0;) {
     for (Str rest(piece.data(), size); !rest.empty() && wants_rows(report);) {
-      const bool ends = rest.find('\n') != Str::npos;
+      const bool ends = rest.contains('\n');
       line += ascii::take_until(rest, '\n').substr(0, kKeptBytes - line.size());
       if (!ends) break;
       Str value = line;

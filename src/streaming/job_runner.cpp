@@ -1,5 +1,7 @@
 #include "streaming/job_runner.h"
 
+#include <format>
+
 #include "base/fail.h"
 #include "base/parallel.h"
 #include "shuffle/cursors.h"
@@ -33,7 +35,7 @@ class SampledPairs : public PairSink {
 };
 
 std::string name_of(const TaskId& task) {
-  return fmt::format("{} {}", task.split != nullptr ? "map" : "reduce", task.number);
+  return std::format("{} {}", task.split != nullptr ? "map" : "reduce", task.number);
 }
 
 // "map 3 (logs/a.txt, from byte 4,194,304)".
@@ -43,7 +45,7 @@ std::string describe(const TaskId& task) {
   std::string input = piece.file->path;
   if (piece.begin > 0) input += ", from byte " + format_count(piece.begin);
   if (task.split->pieces.size() > 1) input += ", and files after it";
-  return fmt::format("{} ({})", name_of(task), input);
+  return std::format("{} ({})", name_of(task), input);
 }
 
 // One attempt at a task. Until `commit`, the job has none of its output.
@@ -207,7 +209,7 @@ class JobRunner {
   }
 
  private:
-  void run_phase(size_t tasks, const std::function<void(size_t)>& task) {
+  void run_phase(size_t tasks, std::function_ref<void(size_t)> task) {
     std::exception_ptr first_failure;
     for_each_in_parallel(tasks, context_.workspace.budget.workers(), [&](size_t i) {
       try {
@@ -231,7 +233,7 @@ class JobRunner {
         task.run();
       } catch (const Error& error) {
         if (id.attempt + 1 == attempts) fail("{} failed: {}", describe(id), error.what());
-        context_.console.warn(fmt::format("attempt {} of {} at {} failed: {}", id.attempt + 1,
+        context_.console.warn(std::format("attempt {} of {} at {} failed: {}", id.attempt + 1,
                                           attempts, describe(id), error.what()));
         continue;
       }

@@ -1,5 +1,7 @@
 #include "streaming/job_spec.h"
 
+#include <format>
+
 #include "base/fail.h"
 #include "base/units.h"
 #include "io/result_folder.h"
@@ -18,7 +20,7 @@ constexpr Str kComparatorOptions = "mapreduce.partition.keycomparator.options";
 InputFormat input_format(const Arguments& arguments, const Properties& properties) {
   InputFormat format;
   const std::string name = arguments.first("-inputformat").value_or("TextInputFormat");
-  const Str known = name.find('.') == Str::npos ? name : mapred_class(name);
+  const Str known = !name.contains('.') ? name : mapred_class(name);
   if (known == "KeyValueTextInputFormat") {
     format.kind = InputFormat::Kind::key_value;
   } else if (known == "lib.NLineInputFormat") {
@@ -57,7 +59,7 @@ void check_key_width(const std::vector<KeyRange>& ranges, const JobSpec& job, Co
   for (const KeyRange& range : ranges) {
     if (range.first_field <= mapper->output.key_fields) continue;
     console.warn(
-        fmt::format("-k{0} sees nothing, since the key has {1}; widen it with -D "
+        std::format("-k{0} sees nothing, since the key has {1}; widen it with -D "
                     "stream.num.map.output.key.fields={0}",
                     range.first_field, format_count(mapper->output.key_fields, "field")));
   }
@@ -102,7 +104,7 @@ KeyOrder key_order(const Properties& properties, Type key, Console& console) {
   }
   if (!options.empty()) {
     console.warn(
-        fmt::format("the comparator's options have no effect without -D {}="
+        std::format("the comparator's options have no effect without -D {}="
                     "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator",
                     kComparator));
   }
@@ -120,7 +122,7 @@ OutputCodec output_codec(const Properties& properties, Console& console) {
   const auto name = properties.find("mapreduce.output.fileoutputformat.compress.codec");
   if (!properties.flag(kCompress, false)) {
     if (name && !properties.find(kCompress)) {
-      console.warn(fmt::format("the output's codec has no effect without -D {}=true", kCompress));
+      console.warn(std::format("the output's codec has no effect without -D {}=true", kCompress));
     }
     return OutputCodec::none;
   }
@@ -129,7 +131,7 @@ OutputCodec output_codec(const Properties& properties, Console& console) {
                                      {"Deflate", OutputCodec::deflate},
                                      {"Gzip", OutputCodec::gzip},
                                      {"BZip2", OutputCodec::bzip2}}) {
-    if (trim(*name) == fmt::format("org.apache.hadoop.io.compress.{}Codec", known)) return codec;
+    if (trim(*name) == std::format("org.apache.hadoop.io.compress.{}Codec", known)) return codec;
   }
   refuse_class("codec", *name,
                "GzipCodec, BZip2Codec and DefaultCodec, in org.apache.hadoop.io.compress");

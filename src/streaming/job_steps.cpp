@@ -1,6 +1,8 @@
 // The mapper, the combiner and the reducer, and the types that pass between them.
 
 #include "base/ascii.h"
+
+#include <format>
 #include "base/fail.h"
 #include "streaming/java_text.h"
 #include "streaming/job_spec.h"
@@ -54,9 +56,9 @@ class StepReader {
       const bool is_printed =
           std::holds_alternative<Script>(reducer) || properties_.find("stream.reduce.output");
       return properties_.text(
-          fmt::format("mapreduce.map.output.{}.class", part),
+          std::format("mapreduce.map.output.{}.class", part),
           is_printed ? std::string(class_of(printed_type("reduce").*member))
-                     : properties_.text(fmt::format("mapreduce.job.output.{}.class", part),
+                     : properties_.text(std::format("mapreduce.job.output.{}.class", part),
                                         class_of(fallback)));
     };
     for (const auto& [part, member, fallback] : {std::tuple{"key", &PairType::key, Type::number},
@@ -72,7 +74,7 @@ class StepReader {
 
  private:
   bool is_key_only(Str phase, Str direction) const {
-    const std::string property = fmt::format("stream.{}.{}", phase, direction);
+    const std::string property = std::format("stream.{}.{}", phase, direction);
     const std::string mode = properties_.text(property, "text");
     if (ascii::equals(mode, "keyonlytext")) return true;
     if (ascii::equals(mode, "rawbytes") || ascii::equals(mode, "typedbytes")) {
@@ -80,7 +82,7 @@ class StepReader {
     }
     if (!ascii::equals(mode, "text")) {
       console_.warn(
-          fmt::format("Hadoop takes the unknown mode '{}' for text, and so does quern", mode));
+          std::format("Hadoop takes the unknown mode '{}' for text, and so does quern", mode));
     }
     return false;
   }
@@ -90,7 +92,7 @@ class StepReader {
   }
 
   std::string separator(Str phase, Str direction) const {
-    return properties_.text(fmt::format("stream.{}.{}.field.separator", phase, direction), "\t");
+    return properties_.text(std::format("stream.{}.{}.field.separator", phase, direction), "\t");
   }
 
   Script script(Str role, const std::string& typed, Str phase, PairType input) const {
@@ -107,7 +109,7 @@ class StepReader {
     if (result.words.empty()) fail<UsageError>("-{} needs a command", role);
     if (!is_key_only(phase, "output")) {
       const uint64_t fields =
-          properties_.count(fmt::format("stream.num.{}.output.key.fields", phase), 1);
+          properties_.count(std::format("stream.num.{}.output.key.fields", phase), 1);
       result.output = {separator(phase, "output"), std::max<uint64_t>(fields, 1)};
     }
     for (const std::string& file : arguments_.all("-file")) {
@@ -115,9 +117,9 @@ class StepReader {
       if (!fs::equivalent(file, result.words[0], not_a_file)) continue;
       result.words[0] = fs::path(file).filename();
     }
-    if (std::ranges::count(result.words, "|") > 0) {
+    if (std::ranges::contains(result.words, Str("|"))) {
       console_.warn(
-          fmt::format("no shell reads `{}`, so | is a plain word; use sh -c \"...\"", typed));
+          std::format("no shell reads `{}`, so | is a plain word; use sh -c \"...\"", typed));
     }
     return result;
   }

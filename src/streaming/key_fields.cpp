@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <format>
 
 #include "base/fail.h"
 #include "streaming/java_text.h"
@@ -90,7 +91,7 @@ std::vector<KeyRange> parse_key_ranges(Str property, Str options, Console& conso
     } else if (word.starts_with("-k") && word != "-k") {
       ranges.push_back(parse_range(property, word.substr(2)));
     } else {
-      console.warn(fmt::format("Hadoop ignores '{}' in {}, and so does quern; {}", word, property,
+      console.warn(std::format("Hadoop ignores '{}' in {}, and so does quern; {}", word, property,
                                word == "-rn" ? "write -nr" : "it knows -k, -n, -r and -nr"));
     }
   }

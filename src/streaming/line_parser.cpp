@@ -9,7 +9,7 @@ namespace quern::streaming {
 constexpr size_t kReadSize = 128 * kKiB;
 
 LineParser::LineParser(LineSplit split, PairSink& sink) : split_(std::move(split)), sink_(sink) {
-  if (split_.separator.find('\n') != Str::npos) split_.separator.clear();  // no line holds it
+  if (split_.separator.contains('\n')) split_.separator.clear();  // no line holds it
 }
 
 std::span<char> LineParser::room() {

@@ -3,6 +3,7 @@
 #include <expat.h>
 
 #include <algorithm>
+#include <format>
 #include <memory>
 
 #include "api/option_values.h"
@@ -62,7 +63,7 @@ std::string current_name(Str name) {
   if (name == "fs.default.name") return "fs.defaultFS";
   const auto* renamed = std::ranges::find(kRenamed, name, &std::pair<Str, Str>::first);
   if (renamed == std::end(kRenamed)) return std::string(name);
-  return fmt::format("mapreduce.{}", renamed->second);
+  return std::format("mapreduce.{}", renamed->second);
 }
 
 // The state of reading <property><name>...</name><value>...</value></property>.
@@ -129,7 +130,7 @@ std::string Properties::expand(std::string value) const {
     const std::string replacement =
         other != values_.end() ? other->second : environment_variable(variable.c_str());
     const bool is_known = other != values_.end() || !replacement.empty();
-    if (!is_known || replacement.find("${" + name + "}") != Str::npos) return value;
+    if (!is_known || replacement.contains("${" + name + "}")) return value;
     value.replace(open, close + 1 - open, replacement);
   }
   fail<UsageError>("properties refer to each other without end, in '{}'", value);

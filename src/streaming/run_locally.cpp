@@ -1,4 +1,7 @@
 #include "base/fail.h"
+
+#include <format>
+#include <print>
 #include "io/decompress.h"
 #include "io/result_folder.h"
 #include "plan/comparison.h"
@@ -41,7 +44,7 @@ std::string headline(const JobContext& context, size_t files, const JobTotals& t
   for (const Split& split : context.splits) {
     for (const Piece& piece : split.pieces) bytes += piece.end - piece.begin;
   }
-  return fmt::format("{}, {} -> {} in {}, by {} and {}", format_count(files, "file"),
+  return std::format("{}, {} -> {} in {}, by {} and {}", format_count(files, "file"),
                      format_size(bytes), format_count(totals.lines, "line"),
                      format_seconds(microseconds), format_count(context.splits.size(), "mapper"),
                      format_count(context.job.sorting.partitioner.reducers, "reducer"));
@@ -50,13 +53,13 @@ std::string headline(const JobContext& context, size_t files, const JobTotals& t
 std::string summary_details(const JobContext& context, const JobTotals& totals) {
   std::string text;
   if (const uint64_t spilled = context.workspace.spilled_bytes) {
-    text += fmt::format("  spilled to disk: {}\n", format_size(spilled));
+    text += std::format("  spilled to disk: {}\n", format_size(spilled));
   }
   const std::string* group = nullptr;
   for (const auto& [name, total] : totals.counters) {
-    if (group == nullptr || *group != name.first) text += fmt::format("  {}\n", name.first);
+    if (group == nullptr || *group != name.first) text += std::format("  {}\n", name.first);
     group = &name.first;
-    text += fmt::format("    {}={}\n", name.second, total);
+    text += std::format("    {}={}\n", name.second, total);
   }
   return text;
 }
@@ -110,7 +113,7 @@ std::string run_job(JobSpec job, const Settings& settings, Console& console, Rep
 
   const uint64_t most_counters = job.properties.count("mapreduce.job.counters.max", 120);
   if (totals.counters.size() > most_counters) {
-    console.warn(fmt::format("the job has {} counters, and Hadoop fails one with more than {}",
+    console.warn(std::format("the job has {} counters, and Hadoop fails one with more than {}",
                              totals.counters.size(), most_counters));
   }
   return report.summary + '\n' + summary_details(context, totals);
@@ -138,7 +141,7 @@ std::string check_job(JobSpec job, const Settings& given, Console& console) {
     for (const uint64_t maps : {2, 5, 23}) {
       job.input_format.wanted_maps = maps;
       comparison.add(
-          fmt::format("with about {} mappers{}", maps,
+          std::format("with about {} mappers{}", maps,
                       passes == 0   ? ""
                       : passes == 1 ? " and the combiner"
                                     : " and the combiner twice"),
@@ -158,7 +161,7 @@ void run_locally(const Arguments& arguments, const CommandLine& own) {
   Console console(own.quiet);
   JobSpec job = make_job_spec(arguments, console);
   if (arguments.has("-verbose") || arguments.has("-debug")) {
-    for (const auto& [name, value] : job.properties.all()) fmt::print("{}={}\n", name, value);
+    for (const auto& [name, value] : job.properties.all()) std::println("{}={}", name, value);
   }
   const Supervisor supervisor;
   const std::string last_words =

@@ -1,4 +1,6 @@
 #include <filesystem>
+#include <format>
+#include <print>
 
 #include "base/fail.h"
 #include "base/progress.h"
@@ -59,7 +61,7 @@ int run_with_report(const Command& command, const std::string& where, const Argu
   const std::string job_id = follow_log(client.errors());
   if (const ExitStatus status = client.wait(); !status.succeeded()) return std::max(status.code, 1);
   report.end = std::max(microseconds_now(), report.begin);
-  report.summary = fmt::format("{} in {} on {}", job_id.empty() ? "one job" : job_id,
+  report.summary = std::format("{} in {} on {}", job_id.empty() ? "one job" : job_id,
                                format_seconds(report.end - report.begin), where);
   add_history(job_id, arguments, settings, report);
   file.write(report);
@@ -77,7 +79,7 @@ int run_on_hadoop(const Arguments& arguments, const CommandLine& own) {
   const Hadoop hadoop = find_hadoop();
   std::vector<std::string> words = arguments.hadoop_words();
   words.insert(words.begin(), {"jar", find_streaming_jar(hadoop)});
-  if (!own.quiet) fmt::print(stderr, "Using {}.\n", hadoop.description);
+  if (!own.quiet) std::println(stderr, "Using {}.", hadoop.description);
   if (own.settings.report.empty()) become(hadoop.command(words));
   return run_with_report(hadoop.command(words), hadoop.description, arguments, own.settings);
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <format>
 
 #include "base/fail.h"
 #include "base/units.h"
@@ -66,7 +67,7 @@ class RunningScript {
     const uint64_t unread = feeder_.finish(kMostUnread);
 
     if (!is_in_time) {
-      return fmt::format(
+      return std::format(
           "neither read nor wrote for {} ms; have it print a status, or raise "
           "mapreduce.task.timeout",
           script_.timeout.count());

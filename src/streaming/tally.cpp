@@ -43,7 +43,7 @@ void Tally::move_to_overflow() {
   recent_bytes_ = 0;
 }
 
-void Tally::visit(const std::function<void(Str, int64_t)>& visitor) {
+void Tally::visit(std::function_ref<void(Str, int64_t)> visitor) {
   if (!overflow_) {
     for (const auto& [item, sum] : recent_) visitor(item, sum);
     return;

@@ -19,7 +19,7 @@ class Tally {
   void add(Str item, int64_t amount);
 
   // Gives each item with its sum, in byte order. This ends the tally.
-  void visit(const std::function<void(Str, int64_t)>& visitor);
+  void visit(std::function_ref<void(Str, int64_t)> visitor);
 
  private:
   struct Overflow;

@@ -1,5 +1,7 @@
 #include "streaming/task_log.h"
 
+#include <format>
+
 #include "base/fail.h"
 #include "base/progress.h"
 #include "base/units.h"
@@ -15,7 +17,7 @@ void TaskLog::push(Pairs lines) {
     if (line.starts_with(prefix_)) {
       if (take_report(line.substr(prefix_.size()))) continue;
       console_.warn(
-          fmt::format("a line of standard error is neither {0}counter:GROUP,NAME,AMOUNT "
+          std::format("a line of standard error is neither {0}counter:GROUP,NAME,AMOUNT "
                       "nor {0}status:TEXT",
                       prefix_));
     }
@@ -50,7 +52,7 @@ void TaskLog::show_overdue() {
   const Clock::time_point now = Clock::now();
   if (!held_.empty() && now - held_since_ > 200ms) show_all();
   if (status_is_new_ && now - status_shown_ > 1s && !console_.is_quiet()) {
-    print_message(fmt::format("{} status: {}\n", task_, status_));
+    print_message(std::format("{} status: {}\n", task_, status_));
     status_is_new_ = false;
     status_shown_ = now;
   }
@@ -70,7 +72,7 @@ std::string TaskLog::held_lines(Str prefix) const {
 }
 
 std::string TaskLog::last_words() const {
-  std::string words = status_.empty() ? "\n" : fmt::format("; its status was '{}'\n", status_);
+  std::string words = status_.empty() ? "\n" : std::format("; its status was '{}'\n", status_);
   words += held_lines("    ");
   words.pop_back();
   return words;

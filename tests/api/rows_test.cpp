@@ -1,9 +1,9 @@
 // Delimited rows and JSON Lines, in a user's job.
 
-#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <quern/quern.h>
 
+#include <format>
 #include <random>
 
 #include "plan/quoting.h"
@@ -58,7 +58,7 @@ class TableMaker {
     const std::string end = pick({"\n", "\r\n", "\r"});
     const bool swapped = random_() % 2 == 0;
     std::string file = pick({"", "A \"title" + end + end});
-    file += fmt::format(R"(x{0}"other name"{0}y)", separator_);
+    file += std::format(R"(x{0}"other name"{0}y)", separator_);
     file += separator_ + (swapped ? "B" : "A") + separator_ + (swapped ? " a" : "\"b\"") + end;
     for (size_t rows = random_() % 1500; rows > 0; --rows) {
       const std::array<std::string, 5> values{"v", value(), value(), value(), value()};
@@ -104,7 +104,7 @@ class TableMaker {
 TEST_F(Rows, RandomTablesComeOutRightInEveryShape) {
   std::string expected;
   for (unsigned seed = 10; seed < 50; ++seed)
-    write_file(fmt::format("tables/{}", seed), TableMaker(seed).make(expected));
+    write_file(std::format("tables/{}", seed), TableMaker(seed).make(expected));
   expect_in_every_shape(delimited, {"tables"}, expected);
   for (const char* split : {"2K", "9K"}) {
     EXPECT_TRUE(run_job(delimited, {"tables", "--split-size", split}).out == expected) << split;
@@ -174,7 +174,7 @@ TEST_F(Rows, JsonDamageIsFoundAnywhereInTheLine) {
         R"("z": "\q"})",      R"("z": 1,})",   R"("z" 1})",    R"("z": 1} x)",
         R"("z": 1}{"a": 2})", R"("z": 1}})",   R"("z": 1 2})", R"("z": "a" "b"})",
         R"("z": {"y": 1})",   R"("z": })",     R"("z": NaN})", "\"z\": \"\t\"}"}) {
-    expect_error(json, fmt::format("{{}}\n{{\"a\": 1, {}\n{{}}\n", damage),
+    expect_error(json, std::format("{{}}\n{{\"a\": 1, {}\n{{}}\n", damage),
                  "in:2: the JSON is cut off or malformed");
   }
 }

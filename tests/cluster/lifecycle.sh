@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Takes a cluster of its own through its life. Needs Java 17, Maven, ss and unshare.
+# Takes a cluster of its own through its life. Needs Java 25, Maven, ss and unshare.
 # Usage: lifecycle.sh BUILD_DIR
 set -uo pipefail
 # shellcheck source-path=SCRIPTDIR
@@ -48,13 +48,13 @@ check_refusals() {
   check "a folder with other files is refused" \
     says 1 'not a cluster' env QUERN_CLUSTER_DIR="$work/words" "$quern" cluster format --force
 
-  fake_java "$work/java11" 11.0.2
   fake_java "$work/java17" 17.0.1
-  check "no Java names the package" \
-    says 1 'needs Java 17.*default-jre' env -u JAVA_HOME PATH=/none "$quern" cluster start
+  fake_java "$work/java25" 25.0.1
+  check "no Java says where to get it" \
+    says 1 'needs Java 25.*adoptium' env -u JAVA_HOME PATH=/none "$quern" cluster start
   check "an old Java is refused" \
-    says 1 'needs Java 17.*java11' env JAVA_HOME="$work/java11" "$quern" cluster start
-  local first_use=(env JAVA_HOME="$work/java17" XDG_CACHE_HOME="$work/cache")
+    says 1 'needs Java 25.*java17' env JAVA_HOME="$work/java17" "$quern" cluster start
+  local first_use=(env JAVA_HOME="$work/java25" XDG_CACHE_HOME="$work/cache")
   check "no Maven names the package" \
     says 1 'needs Maven.*install.*maven' "${first_use[@]}" PATH=/none "$quern" cluster start
   script "$work/maven/mvn" 'echo no route; exit 1'

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A master and two workers as separate hosts: network namespaces on a bridge, all inside namespaces
-# of this script's own, so the machine's network is not touched. Needs Java 17, Maven and iproute2.
+# of this script's own, so the machine's network is not touched. Needs Java 25, Maven and iproute2.
 # Usage: several_hosts.sh BUILD_DIR
 set -uo pipefail
 

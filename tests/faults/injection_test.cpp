@@ -1,8 +1,7 @@
 // Makes each file operation of a run go wrong in turn, and looks at what is left.
 
-#include <fmt/format.h>
-
 #include <csignal>
+#include <format>
 #include <map>
 
 #include "cli/command.h"
@@ -63,19 +62,19 @@ class Injection : public Command, public ::testing::WithParamInterface<Scenario>
   }
 
   static std::string job() { return GetParam().command + " -q -j 2 --temp temp"; }
-  static bool has_output() { return job().find("place/out") != std::string::npos; }
+  static bool has_output() { return job().contains("place/out"); }
 
   // Returns how many faults there were.
-  int inject_each(const std::string& fault, const std::function<void(const Outcome&)>& check) {
+  int inject_each(const std::string& fault, std::function_ref<void(const Outcome&)> check) {
     for (int count = 0;; ++count) {
       fs::remove_all("place/out");
       fs::remove("fault");
       if (has_output()) fs::copy("earlier", "place/out", fs::copy_options::recursive);
       const Outcome outcome =
-          shell(fmt::format("env --default-signal FAULT={} FAULT_AT={} FAULT_LOG=fault LIKE_NFS={} "
+          shell(std::format("env --default-signal FAULT={} FAULT_AT={} FAULT_LOG=fault LIKE_NFS={} "
                             "faulty_quern {}; exit $?",
                             fault, count + 1, GetParam().like_nfs ? "1" : "", job()));
-      SCOPED_TRACE(fmt::format("operation {}, {}: {}", count + 1, read_file("fault"), outcome.err));
+      SCOPED_TRACE(std::format("operation {}, {}: {}", count + 1, read_file("fault"), outcome.err));
       const bool was_injected = fs::exists("fault");
       if (was_injected) check(outcome);
       EXPECT_TRUE(was_injected || outcome.status == 0);

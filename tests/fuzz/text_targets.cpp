@@ -1,7 +1,8 @@
-#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <quern/quern.h>
 #include <simdjson.h>
+
+#include <format>
 
 #include "formats/utf8.h"
 #include "fuzz/reading.h"
@@ -48,7 +49,7 @@ void check_decimal(const std::string& text) {
 // Emits both fields of each row as one key.
 void join_fields(const RowInput& rows) {
   rows.map<Str, Unit>(
-          [](const Row& row, auto& emit) { emit(fmt::format("{}|{}", Str(row[0]), Str(row[1]))); })
+          [](const Row& row, auto& emit) { emit(std::format("{}|{}", Str(row[0]), Str(row[1]))); })
       .write("row");
 }
 
@@ -92,8 +93,8 @@ void fuzz_json(Str bytes) {
   simdjson::dom::element tree;
   const simdjson::error_code error = parser.parse(bytes.data(), bytes.size()).get(tree);
   if (error == simdjson::SUCCESS) {
-    const bool is_misfit = reading.skipped.find("holds an object") != Str::npos ||
-                           reading.skipped.find("nested past") != Str::npos;
+    const bool is_misfit =
+        reading.skipped.contains("holds an object") || reading.skipped.contains("nested past");
     EXPECT_EQ(reading.keys.size(), is_misfit ? 0 : 1) << reading.skipped;
   } else if (error != simdjson::NUMBER_ERROR) {  // the tree has no room for a huge number
     EXPECT_TRUE(reading.keys.empty()) << error;

@@ -1,7 +1,8 @@
-#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <quern/html.h>
 #include <quern/quern.h>
+
+#include <format>
 
 #include "formats/page_content.h"
 #include "formats/page_encoding.h"
@@ -19,10 +20,10 @@ std::string tokens_of(Str html) {
       all += tokenizer.text();
       continue;
     }
-    all += fmt::format("<{}>", tokenizer.name());
+    all += std::format("<{}>", tokenizer.name());
     for (const auto& [name, value] : tokenizer.attributes()) {
       EXPECT_EQ(tokenizer.attribute(name), value);
-      all += fmt::format("{}={}", name, value);
+      all += std::format("{}={}", name, value);
     }
   }
   return all;
@@ -60,14 +61,13 @@ void fuzz_warc(Str bytes) {
   const auto job = [](Job& setup) {
     setup.pages({})
         .map<Str, Unit>([](const Page& page, auto& emit) {
-          emit(fmt::format("{} {}", page.host(), Str(page.text())));
+          emit(std::format("{} {}", page.host(), Str(page.text())));
         })
         .write("page");
   };
   const Reading reading =
       read_however_cut(job, bytes.starts_with("\x1F") ? "a.warc.gz" : "a.warc", bytes);
-  EXPECT_TRUE(reading.error.empty() || reading.error.find("all that fits") != Str::npos)
-      << reading.error;
+  EXPECT_TRUE(reading.error.empty() || reading.error.contains("all that fits")) << reading.error;
 }
 
 }  // namespace quern::test

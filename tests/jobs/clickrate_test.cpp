@@ -1,6 +1,7 @@
-#include <fmt/format.h>
 
 #include "cli/command.h"
+
+#include <format>
 #include "jobs.h"
 
 namespace quern::test {
@@ -76,10 +77,10 @@ TEST_F(ClickRate, BestAdPrefersEvidence) {
   std::string clicked;
   auto add = [&, id = 0](Str ad, int clicks, int impressions) mutable {
     for (int i = 0; i < impressions; ++i, ++id) {
-      shown += fmt::format(R"({{"impressionId": {}, "referrer": "it's", "adId": "{}"}})"
+      shown += std::format(R"({{"impressionId": {}, "referrer": "it's", "adId": "{}"}})"
                            "\n",
                            id, ad);
-      if (i < clicks) clicked += fmt::format("{{\"impressionId\": {}}}\n", id);
+      if (i < clicks) clicked += std::format("{{\"impressionId\": {}}}\n", id);
     }
   };
   add("lucky", 1, 1);

@@ -44,7 +44,7 @@ class JobOracle : public ::testing::Test {
   }
 
   // Rows of item and count. `items_of` lists the items of a document.
-  string counts(const std::function<Strings(const string&)>& items_of) const {
+  string counts(std::function_ref<Strings(const string&)> items_of) const {
     return naive_map_reduce<string, int>(
         documents,
         [&](const NamedText& document, auto emit) {
@@ -65,7 +65,7 @@ class JobOracle : public ::testing::Test {
   }
 
   // Rows of item and places. `items_of` lists the items of a line.
-  string places(const std::function<Strings(const string&)>& items_of) const {
+  string places(std::function_ref<Strings(const string&)> items_of) const {
     return naive_map_reduce<string, string>(
         documents,
         [&](const NamedText& document, auto emit) {

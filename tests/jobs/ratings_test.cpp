@@ -1,5 +1,5 @@
-#include <fmt/format.h>
 
+#include <format>
 #include <random>
 
 #include "cli/command.h"
@@ -69,10 +69,10 @@ TEST_F(Ratings, BlocksCrossSplits) {
   std::string expected;
   for (int movie = 1; movie <= 300; ++movie) {
     const size_t count = 1 + random() % (movie % 20 == 0 ? 3000 : 30);
-    file += fmt::format("{}:\n", movie);
+    file += std::format("{}:\n", movie);
     for (size_t i = 0; i < count; ++i)
-      file += fmt::format("{},{},2005-09-06 10:00:\n", i, 1 + movie % 5);
-    expected += fmt::format("{}\t{}.0\t{}\n", movie, 1 + movie % 5, count);
+      file += std::format("{},{},2005-09-06 10:00:\n", i, 1 + movie % 5);
+    expected += std::format("{}\t{}.0\t{}\n", movie, 1 + movie % 5, count);
   }
   write_file("in", file);
   expect_in_every_shape(jobs::ratings, {"in"}, expected);

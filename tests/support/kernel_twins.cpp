@@ -147,7 +147,7 @@ void check_classify_markup(const Kernels& set, std::string_view html) {
   std::vector<detail::MarkupBits> blocks((size + 63) / 64);
   set.classify_markup(html, blocks.data());
   for (size_t i = 0; i < blocks.size() * 64; ++i) {
-    const auto is_one_of = [&](Str stops) { return i >= size || stops.find(html[i]) != Str::npos; };
+    const auto is_one_of = [&](Str stops) { return i >= size || stops.contains(html[i]); };
     const auto bit = [&](uint64_t bits) { return (bits >> i % 64 & 1) != 0; };
     using namespace std::string_view_literals;
     const detail::MarkupBits& bits = blocks[i / 64];

@@ -88,7 +88,7 @@ inline char* put_number(char* out, uint64_t number, uint64_t flip = 0) {
   }
   const size_t digits = number_size(number) - 1;
   *out = static_cast<char>((kSmallNumbers - 1 + digits) ^ flip);
-  const uint64_t big_endian = __builtin_bswap64(number << (64 - 8 * digits)) ^ flip;
+  const uint64_t big_endian = std::byteswap(number << (64 - 8 * digits)) ^ flip;
   std::memcpy(out + 1, &big_endian, sizeof big_endian);
   return out + 1 + digits;
 }
@@ -100,7 +100,7 @@ inline uint64_t take_number(const char*& in, uint64_t flip = 0) {
     return first;
   }
   const size_t digits = first - (kSmallNumbers - 1);
-  const uint64_t number = __builtin_bswap64(load<uint64_t>(in) ^ flip) >> (64 - 8 * digits);
+  const uint64_t number = std::byteswap(load<uint64_t>(in) ^ flip) >> (64 - 8 * digits);
   in += digits;
   return number;
 }

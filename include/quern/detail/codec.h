@@ -3,6 +3,7 @@
 #include <quern/decimal.h>
 #include <quern/detail/record.h>
 
+#include <bit>
 #include <concepts>
 #include <forward_list>
 #include <limits>
@@ -96,13 +97,13 @@ struct Codec<T> {
       number = __builtin_isnan(number) ? std::numeric_limits<double>::quiet_NaN() : number + 0.0;
     }
     const auto bits = std::bit_cast<uint64_t>(number);
-    const uint64_t ordered = __builtin_bswap64((bits & kSign) != 0 ? ~bits : bits | kSign);
+    const uint64_t ordered = std::byteswap((bits & kSign) != 0 ? ~bits : bits | kSign);
     std::memcpy(out, &ordered, sizeof ordered);
     return out + sizeof ordered;
   }
   template <Form>
   static T take(Reader& reader) {
-    const uint64_t ordered = __builtin_bswap64(load<uint64_t>(reader.in) ^ reader.flip);
+    const uint64_t ordered = std::byteswap(load<uint64_t>(reader.in) ^ reader.flip);
     reader.in += sizeof ordered;
     const uint64_t bits = (ordered & kSign) != 0 ? ordered ^ kSign : ~ordered;
     return static_cast<T>(std::bit_cast<double>(bits));
@@ -117,7 +118,7 @@ struct Codec<Decimal> {
   // A value need not keep the order, which saves turning its bytes round.
   template <Form kForm>
   static uint64_t turned(uint64_t half) {
-    return kForm == Form::value ? half : __builtin_bswap64(half);
+    return kForm == Form::value ? half : std::byteswap(half);
   }
   template <Form kForm>
   static char* put(char* out, Decimal number) {

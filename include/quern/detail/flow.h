@@ -42,9 +42,9 @@ class Flow {
   Flow sorted() const;
   Flow in_input_order() const;
   Flow top(uint64_t count) const;
-  Flow iterated(const Until& until, const std::function<Flow(const Flow&)>& round) const;
+  Flow iterated(const Until& until, std::function_ref<Flow(const Flow&)> round) const;
   Flow accumulated(const std::shared_ptr<const Combiner>& combiner, const Until& until,
-                   const std::function<Flow(const Flow& latest, const Flow& earlier)>& round) const;
+                   std::function_ref<Flow(const Flow& latest, const Flow& earlier)> round) const;
 
   // Every input is the result of `grouped`, or an argument of the round of `accumulated`. See Feed
   // for `looked_up`.

@@ -43,7 +43,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.11.0</version>
         <configuration>
           <includeScope>runtime</includeScope>
           <outputDirectory>lib</outputDirectory>
