@@ -11,6 +11,7 @@
 #include "base/fail.h"
 #include "io/database.h"
 #include "io/file.h"
+#include "plan/fractions.h"
 #include "plan/quoting.h"
 
 namespace quern {

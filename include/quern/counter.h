@@ -1,5 +1,7 @@
 #pragma once
 
+#include <quern/detail/checked.h>
+
 #include <cstdint>
 #include <memory>
 
@@ -11,7 +13,7 @@ class Counter {
  public:
   Counter();
 
-  void add(uint64_t amount = 1) const;
+  void add(detail::Argument<uint64_t> amount = 1) const;
   uint64_t total() const;
 
   // Whether they share their total.

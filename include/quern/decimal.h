@@ -3,6 +3,7 @@
 #include <quern/types.h>
 
 #include <optional>
+#include <string>
 
 namespace quern {
 
@@ -30,6 +31,9 @@ class Decimal {
   // The double that is nearest to the exact quotient. `divisor` is not 0.
   double divided_by(uint64_t divisor) const;
   double to_double() const { return divided_by(1); }
+
+  // Every digit, with a point and no exponent: 4.0, -0.25.
+  std::string to_string() const;
 
   auto operator<=>(const Decimal&) const = default;
 

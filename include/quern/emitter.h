@@ -1,42 +1,54 @@
 #pragma once
 
+#include <quern/detail/checked.h>
 #include <quern/detail/codec.h>
 
 namespace quern {
 
 // Takes the pairs that a map or reduce function produces. It copies them, so what they refer to
-// need not outlive the call.
-template <typename K, typename V>
+// need not outlive the call. A fraction cannot be given for an integer, and an integer that does
+// not fit its type ends the job.
+template <Key K, Value V>
 class Emitter {
   template <typename T>
-  using Argument = std::conditional_t<detail::String<T>, Str, const T&>;
+  using Argument = detail::Argument<T>;
   using Form = detail::Form;
 
  public:
   explicit Emitter(detail::Pen& pen) : pen_(pen) {}
 
   [[gnu::always_inline]] void operator()(Argument<K> key, Argument<V> value) {
-    using Codec = detail::Codec<K>;
-    char* const out = pen_.reserve(Codec::bound(key) + detail::Codec<V>::bound(value));
-    finish(Codec::template put<Form::last_key>(out, key), value);
+    write(detail::unwrapped(key), detail::unwrapped(value));
   }
 
   [[gnu::always_inline]] void operator()(PaddedStr key, Argument<V> value)
     requires detail::String<K>
   {
-    finish(detail::put_bytes(pen_.reserve(key.size() + detail::Codec<V>::bound(value)), key),
-           value);
+    const auto& plain = detail::unwrapped(value);
+    finish(detail::put_bytes(pen_.reserve(key.size() + detail::Codec<V>::bound(plain)), key),
+           plain);
   }
 
-  template <typename Key = K>
-  void operator()(const Key& key)
+  [[gnu::always_inline]] void operator()(Argument<K> key)
     requires std::same_as<V, Unit>
+  {
+    write(detail::unwrapped(key), Unit{});
+  }
+
+  [[gnu::always_inline]] void operator()(PaddedStr key)
+    requires std::same_as<V, Unit> && detail::String<K>
   {
     (*this)(key, Unit{});
   }
 
  private:
-  [[gnu::always_inline]] void finish(char* key_end, Argument<V> value) {
+  [[gnu::always_inline]] void write(const auto& key, const auto& value) {
+    using Codec = detail::Codec<K>;
+    char* const out = pen_.reserve(Codec::bound(key) + detail::Codec<V>::bound(value));
+    finish(Codec::template put<Form::last_key>(out, key), value);
+  }
+
+  [[gnu::always_inline]] void finish(char* key_end, const auto& value) {
     pen_.commit(key_end, detail::Codec<V>::template put<Form::value>(key_end, value));
   }
 

@@ -28,7 +28,7 @@ class Groups {
   }
 
   // `function(key, values..., emit)` emits any number of pairs.
-  template <typename K2, typename V2, typename Function>
+  template <Key K2, Value V2, typename Function>
   Pairs<K2, V2> reduce(Function function) const {
     return Pairs<K2, V2>(
         each(false, [function = std::move(function)](PaddedStr key, auto& scratch, auto& pen,
@@ -41,7 +41,7 @@ class Groups {
   // `function(key, values...)` returns the key's new value.
   template <typename Function>
   auto reduce(Function function) const {
-    using V2 = std::invoke_result_t<Function&, K, Values<Vs>&...>;
+    using V2 = detail::ResultOf<Function, K, Values<Vs>&...>;
     return Pairs<K, V2>(each(true, [function = std::move(function)](PaddedStr key, auto& scratch,
                                                                     auto& pen,
                                                                     auto... values) mutable {
@@ -97,9 +97,13 @@ class Groups {
   Flow each(bool keeps_keys, Function function) const {
     auto call = [function = std::move(function)](PaddedStr key, auto& readers, auto& scratch,
                                                  auto& pen) mutable {
-      [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-        function(key, scratch, pen, Values<Vs>(readers[kIndex])...);
-      }(std::index_sequence_for<Vs...>());
+      try {
+        [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+          function(key, scratch, pen, Values<Vs>(readers[kIndex])...);
+        }(std::index_sequence_for<Vs...>());
+      } catch (...) {
+        detail::rethrow_from_key(detail::write_key<K>, key);
+      }
     };
     return Flow::reduced(inputs_, looked_up_, detail::factory_of<detail::Reducer>(std::move(call)),
                          keeps_keys);

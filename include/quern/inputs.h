@@ -19,7 +19,7 @@ class TextInput {
   TextInput(Plan& plan, detail::TextSource source) : plan_(&plan), source_(std::move(source)) {}
 
   // `function(text, emit)` emits any number of pairs.
-  template <typename K, typename V, typename Function>
+  template <Key K, Value V, typename Function>
   Pairs<K, V> map(Function function) const {
     return map_carried<K, V>(
         [function = std::move(function)](Text text, Str /*carried*/, auto& emit) mutable {
@@ -33,15 +33,27 @@ class TextInput {
   // work there and the fold small. All threads share both functions.
   template <typename State, typename Summarize, typename Fold>
   CarriedText<State> carry(const State& start, Summarize summarize, Fold fold) const {
-    using Summary = std::invoke_result_t<Summarize, Text>;
+    using Summary = detail::ResultOf<const Summarize, Text>;
+    static_assert(Value<State> && Value<Summary>, "a state and a summary must be value types");
     static_assert(!detail::kBorrows<State> && !detail::kBorrows<Summary>,
                   "a state outlives its text: use std::string, not Str");
     TextInput carried = *this;
     carried.source_.carry = {
-        detail::encoded(start), [summarize](Text text) { return detail::encoded(summarize(text)); },
+        detail::encoded(start),
+        [summarize](Text text) {
+          try {
+            return detail::encoded<Summary>(summarize(text));
+          } catch (...) {
+            detail::rethrow_from_text(text);
+          }
+        },
         [fold](Str state, Str summary) {
-          return detail::encoded<State>(fold(detail::decode_unpadded<State>(state),
-                                             detail::decode_unpadded<Summary>(summary)));
+          try {
+            return detail::encoded(detail::checked_cast<State>(fold(
+                detail::decode_unpadded<State>(state), detail::decode_unpadded<Summary>(summary))));
+          } catch (...) {
+            detail::rethrow_from("the carry's fold");
+          }
         }};
     return CarriedText<State>(std::move(carried));
   }
@@ -69,7 +81,7 @@ class TextInput {
   friend class LineInput;
   friend class RowInput;
 
-  template <typename K, typename V, typename Function>
+  template <Key K, Value V, typename Function>
   Pairs<K, V> map_carried(Function function) const {
     auto call = [function = std::move(function)](Text text, Str carried, detail::Pen& pen) mutable {
       Emitter<K, V> emit(pen);
@@ -89,7 +101,7 @@ class CarriedText {
   explicit CarriedText(TextInput input) : input_(std::move(input)) {}
 
   // `function(state, text, emit)` emits any number of pairs.
-  template <typename K, typename V, typename Function>
+  template <Key K, Value V, typename Function>
   Pairs<K, V> map(Function function) const {
     return input_.map_carried<K, V>(
         [function = std::move(function)](Text text, Str carried, auto& emit) mutable {
@@ -112,7 +124,7 @@ class LineInput {
   }
 
   // `function(number, line, emit)` emits any number of pairs. Lines count from 1 in each document.
-  template <typename K, typename V, typename Function>
+  template <Key K, Value V, typename Function>
   Pairs<K, V> map(Function function) const {
     const bool ends_at_cr = text_.source_.content != Content::raw_lines;
     return text_.numbered().map<K, V>([function = std::move(function), ends_at_cr](

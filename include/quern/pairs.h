@@ -1,8 +1,8 @@
 #pragma once
 
-#include <quern/combiners.h>
 #include <quern/detail/flow.h>
 #include <quern/detail/operators.h>
+#include <quern/detail/typed_combiner.h>
 
 // The methods here build a plan; nothing runs until the job function has returned. Each worker
 // thread calls its own copy of the functions you pass. A function may keep scratch space between
@@ -14,7 +14,7 @@ template <typename K, typename... Vs>
 class Groups;
 
 // A sequence of key-value pairs. Cheap to copy, and usable more than once.
-template <typename K, typename V>
+template <Key K, Value V>
 class Pairs {
   using Flow = detail::Flow;
 
@@ -23,7 +23,7 @@ class Pairs {
       : flow_(flow.typed(detail::write_key<K>, std::is_same_v<V, Unit>)) {}
 
   // `function(key, value, emit)` emits any number of pairs.
-  template <typename K2, typename V2, typename Function>
+  template <Key K2, Value V2, typename Function>
   Pairs<K2, V2> map(Function function) const {
     return Pairs<K2, V2>(
         each({}, [function = std::move(function)](const detail::Record& record, auto& scratch,
@@ -36,7 +36,7 @@ class Pairs {
   // `function(value)` returns the new value. The order is kept.
   template <typename Function>
   auto map_values(Function function) const {
-    using V2 = std::invoke_result_t<Function&, V>;
+    using V2 = detail::ResultOf<Function, V>;
     return Pairs<K, V2>(
         each({.ordered = true, .order_is_moot = true, .one_per_input = true},
              [function = std::move(function)](const detail::Record& record, auto& /*scratch*/,
@@ -49,7 +49,7 @@ class Pairs {
   // pairs were in order before.
   template <typename Function>
   auto map_keys(Function function) const {
-    using K2 = std::invoke_result_t<Function&, K>;
+    using K2 = detail::ResultOf<Function, K>;
     return Pairs<K2, V>(each({.ordered = true, .one_per_input = true},
                              [function = std::move(function)](const detail::Record& record,
                                                               auto& scratch, auto& pen) mutable {
@@ -91,10 +91,11 @@ class Pairs {
   // ordered by key, then as they came.
   template <typename Function>
   Pairs sort_by(Function function) const {
-    using Rank = std::invoke_result_t<Function&, K, V>;
+    using Rank = detail::ResultOf<Function, K, V>;
+    static_assert(Key<Rank>, "sort_by's function must return a key type");
     const auto add_rank = [function = std::move(function)](const auto& record, auto& scratch,
                                                            auto& pen) mutable {
-      write_record(pen, record, function(key_of(record, scratch), value_of(record)));
+      write_record<Rank>(pen, record, function(key_of(record, scratch), value_of(record)));
     };
     const auto drop_rank = [](const detail::Record& record, auto& scratch, auto& pen) {
       if (!scratch.empty()) scratch.clear();
@@ -139,7 +140,8 @@ class Pairs {
   }
 
   // Makes these pairs the job's result: a row each, sorted by key unless an order has been set.
-  // Give a name for each column. A tuple takes a column for each part, and Unit takes none.
+  // Give a name for each column. A tuple or a struct takes a column for each part, and Unit takes
+  // none.
   template <typename... Names>
   void write(const Names&... columns) const {
     flow_.write(table(columns...));
@@ -163,13 +165,22 @@ class Pairs {
 
   template <typename Function>
   Flow each(Flow::Facts kept, Function function) const {
-    return flow_.then(detail::factory_of<detail::RecordMapper>(std::move(function)), kept);
+    auto call = [function = std::move(function)](const detail::Record& record, auto& scratch,
+                                                 auto& pen) mutable {
+      try {
+        function(record, scratch, pen);
+      } catch (...) {
+        detail::rethrow_from_key(detail::write_key<K>, record.key());
+      }
+    };
+    return flow_.then(detail::factory_of<detail::RecordMapper>(std::move(call)), kept);
   }
 
   template <typename... Names>
   static detail::Table table(const Names&... columns) {
-    static_assert(sizeof...(Names) == detail::kColumns<K> + detail::kColumns<V>,
-                  "give a name for each column of the key and of the value");
+    static_assert(
+        sizeof...(Names) > 0 && sizeof...(Names) == detail::kColumns<K> + detail::kColumns<V>,
+        "give a name for each column of the key and of the value");
     return {.columns = {std::string(columns)...},
             .types = detail::cell_types<K, V>(),
             .key_columns = detail::kColumns<K>,

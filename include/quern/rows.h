@@ -43,6 +43,8 @@ struct ColumnOrder {
 
 namespace detail {
 
+[[noreturn]] void fail_no_such_field(size_t field, size_t fields);
+
 // Finds the rows of chunks, for one thread.
 class RowScanner {
  public:
@@ -69,11 +71,12 @@ struct RowSource {
 // The fields that the job asked for, in that order. They are valid during the call.
 class Row {
  public:
-  Row(const Str* cells, const detail::RowScanner& scanner, const Text& text)
-      : cells_(cells), scanner_(&scanner), text_(&text) {}
+  Row(const Str* cells, size_t fields, const detail::RowScanner& scanner, const Text& text)
+      : cells_(cells), fields_(fields), scanner_(&scanner), text_(&text) {}
 
   // Without quotes or escapes. A JSON field that is missing or null is empty.
   PaddedStr operator[](size_t column) const {
+    if (column >= fields_) detail::fail_no_such_field(column, fields_);
     return {cells_[column + 1].data(), cells_[column + 1].size()};
   }
 
@@ -97,6 +100,7 @@ class Row {
 
  private:
   const Str* cells_;
+  size_t fields_;
   const detail::RowScanner* scanner_;
   const Text* text_;
 };
@@ -106,7 +110,7 @@ class RowInput {
   explicit RowInput(detail::RowSource source) : source_(std::move(source)) {}
 
   // `function(row, emit)` emits any number of pairs.
-  template <typename K, typename V, typename Function>
+  template <Key K, Value V, typename Function>
   Pairs<K, V> map(Function function) const {
     return source_.text.map_carried<K, V>([function = std::move(function),
                                            stride = source_.columns + 1,
@@ -117,7 +121,12 @@ class RowInput {
       scanner->start(text, carried);
       for (auto rows = scanner->next(); !rows.empty(); rows = scanner->next()) {
         for (const Str *row = rows.data(), *end = row + rows.size(); row != end; row += stride) {
-          function(Row(row, *scanner, text), emit);
+          try {
+            function(Row(row, stride - 1, *scanner, text), emit);
+          } catch (...) {
+            detail::interrupted_line = row->data();
+            throw;
+          }
         }
       }
     });

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <quern/detail/user_errors.h>
 #include <quern/types.h>
 
 #include <array>
+#include <exception>
 #include <iterator>
 #include <string>
 
@@ -88,6 +90,9 @@ class Lines {
   };
 
   Lines(Text text, bool ends_at_cr) : text_(text), ends_at_cr_(ends_at_cr) {}
+  ~Lines() {
+    if (!done_ && std::uncaught_exceptions() > 0) detail::interrupted_line = line_.data();
+  }
 
   Iterator begin() { return ++Iterator(*this); }
   static std::default_sentinel_t end() { return {}; }

@@ -8,6 +8,9 @@ namespace quern {
 
 namespace detail {
 
+[[noreturn]] void fail_second_walk();
+[[noreturn]] void fail_no_value();
+
 // Reads sorted records key by key.
 class GroupReader {
  public:
@@ -20,7 +23,15 @@ class GroupReader {
   }
 
   // `key` must outlive the group.
-  void begin_group(PaddedStr key) { key_ = key; }
+  void begin_group(PaddedStr key) {
+    key_ = key;
+    is_walked_ = false;
+  }
+
+  void begin_walk() {
+    if (is_walked_) fail_second_walk();
+    is_walked_ = has_value();
+  }
 
   // Whether `values` holds another value of the key.
   bool has_value() { return values.in != values.end || next_record(); }
@@ -44,6 +55,7 @@ class GroupReader {
   Cursor* cursor_;
   Batch rest_;
   PaddedStr key_{nullptr, 0};
+  bool is_walked_ = false;
 };
 
 // Copies the least key of any reader into `key`, and begins that group in all. False at the end.
@@ -53,6 +65,7 @@ bool begin_next_group(std::span<GroupReader> readers, PaddedString& key);
 
 // The values of one key, in input order. They are streamed, so there may be more than fit in
 // memory: the range can be walked once, and a Str in it is valid until the next value.
+// A second `begin()`, or reading a value that is not there, ends the job.
 template <typename V>
 class Values {
  public:
@@ -62,7 +75,13 @@ class Values {
     using difference_type = std::ptrdiff_t;
 
     explicit Iterator(detail::GroupReader& reader) : reader_(&reader) { ++*this; }
-    const V& operator*() const { return value_; }
+    const V& operator*() const& {
+      if (done_) detail::fail_no_value();
+      return value_;
+    }
+    // By value, since `*values.begin()` outlives its iterator.
+    V operator*() && { return **this; }
+    const V* operator->() const { return &**this; }
     Iterator& operator++() {
       done_ = !reader_->has_value();
       if (!done_) value_ = detail::take_value<V>(reader_->values);
@@ -79,7 +98,10 @@ class Values {
 
   explicit Values(detail::GroupReader& reader) : reader_(&reader) {}
 
-  Iterator begin() const { return Iterator(*reader_); }
+  Iterator begin() const {
+    reader_->begin_walk();
+    return Iterator(*reader_);
+  }
   static std::default_sentinel_t end() { return {}; }
 
   // Whether no value is left to read.

@@ -63,17 +63,12 @@ class PlanDiagram {
   std::map<std::pair<uint32_t, uint32_t>, size_t> node_of_source_;
 };
 
-std::string joined(std::span<const std::string> cells) { return join(cells, ", "); }
-
 void add_hot_keys(const Plan& plan, Report& report) {
   for (const StageId id : stages_in_use(plan)) {
     const Stage& stage = plan.stages[id];
     if (stage.write_key == nullptr) continue;
     const auto show = [&](const std::string& key) {
-      RowSampler sampler(plan.documents, nullptr);
-      stage.write_key(sampler, detail::PaddedString(key).view());
-      sampler.end_row();
-      return joined(sampler.take().at(0));
+      return key_text(plan.documents, stage.write_key, key);
     };
     report.hot_keys.push_back(
         hot_key_chart(stage_name(plan, id), stage.spec.census->total(), show));
@@ -83,14 +78,15 @@ void add_hot_keys(const Plan& plan, Report& report) {
 // A result suits a chart if its keys are followed by a number.
 void add_row_chart(const RunTotals& totals, Report& report) {
   using detail::CellType;
+  constexpr std::array kNumbers{CellType::integer, CellType::real, CellType::decimal};
   const detail::Table& table = totals.plan->output->table;
   const size_t column = table.key_columns;
   if (totals.first_rows.size() < 2 || column == table.types.size() ||
-      (table.types[column] != CellType::integer && table.types[column] != CellType::real)) {
+      !std::ranges::contains(kNumbers, table.types[column])) {
     return;
   }
   Report::Chart chart{std::format("{} by {}", table.columns[column],
-                                  joined(std::span(table.columns).first(column)))};
+                                  join(std::span(table.columns).first(column), ", "))};
   const size_t bars = totals.rows <= kSampledRows ? totals.rows : 2 * Report::kShownRows;
   if (bars < totals.rows) chart.note = std::format("The first {} rows.", bars);
   for (const Report::Row& row : std::span(totals.first_rows).first(bars)) {
@@ -98,8 +94,8 @@ void add_row_chart(const RunTotals& totals, Report& report) {
     double value = 0;
     std::from_chars(cell.data(), cell.data() + cell.size(), value);
     chart.bars.push_back(
-        {joined(std::span(row).first(column)), value,
-         table.types[column] == CellType::real ? std::format("{:.4g}", value) : cell});
+        {join(std::span(row).first(column), ", "), value,
+         table.types[column] != CellType::integer ? std::format("{:.4g}", value) : cell});
   }
   report.charts.push_back(std::move(chart));
 }

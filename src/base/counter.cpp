@@ -15,11 +15,11 @@ struct Counter::Shards {
 
 Counter::Counter() : shards_(std::make_shared<Shards>()) {}
 
-void Counter::add(uint64_t amount) const {
+void Counter::add(detail::Argument<uint64_t> amount) const {
   static std::atomic<size_t> threads_seen{0};
   thread_local const size_t thread = threads_seen++;
   auto& shards = shards_->of_thread;
-  shards[thread % shards.size()].total.fetch_add(amount, std::memory_order_relaxed);
+  shards[thread % shards.size()].total.fetch_add(amount.get(), std::memory_order_relaxed);
 }
 
 uint64_t Counter::total() const {

@@ -21,6 +21,9 @@ class SystemError : public Error {
   using Error::Error;
 };
 
+// Ends work that nobody waits for any more. It is no failure, and has no message.
+class Interruption : public std::exception {};
+
 // For a failed system call: the message is followed by what errno says.
 template <typename... Args>
 [[noreturn]] void fail_errno(std::format_string<Args...> message, Args&&... args) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace quern {
 namespace {
@@ -61,6 +62,14 @@ std::optional<Decimal> Decimal::parse(Str text, char point) {
   }
   if (units > kLargest) return std::nullopt;
   return from_units(static_cast<Units>(negative ? -units : units));
+}
+
+std::string Decimal::to_string() const {
+  const Wide magnitude = high_ < 0 ? -static_cast<Wide>(units()) : units();
+  std::string text = std::format("{}{}.{:0{}}", high_ < 0 ? "-" : "", magnitude / kUnitsInOne,
+                                 static_cast<uint64_t>(magnitude % kUnitsInOne), kPlaces);
+  text.resize(std::max(text.find_last_not_of('0'), text.find('.') + 1) + 1);
+  return text;
 }
 
 // Long division to 63 bits. A remainder sets the last one, so that the conversion rounds rightly.

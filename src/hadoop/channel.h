@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/fail.h"
 #include "io/file.h"
 
 namespace quern {
@@ -16,7 +17,7 @@ class Channel {
   using Message = std::vector<std::string>;
 
   // The other side has gone.
-  class Closed : public std::exception {};
+  class Closed : public Interruption {};
 
   Channel(File& from_shim, File& to_shim);
 

@@ -52,6 +52,10 @@ void Database::Statement::bind_integer(int parameter, int64_t number) {
   database_.check(sqlite3_bind_int64(handle_.get(), parameter + 1, number));
 }
 
+void Database::Statement::bind_null(int parameter) {
+  database_.check(sqlite3_bind_null(handle_.get(), parameter + 1));
+}
+
 void Database::Statement::bind_real(int parameter, double number) {
   database_.check(sqlite3_bind_double(handle_.get(), parameter + 1, number));
 }

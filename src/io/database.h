@@ -29,6 +29,7 @@ class Database {
     void bind_text(int parameter, std::string_view text);
     void bind_blob(int parameter, std::string_view bytes);
     void bind_integer(int parameter, int64_t number);
+    void bind_null(int parameter);
     void bind_real(int parameter, double number);
 
     // Whether there is a row. If not, the statement is ready to run again.

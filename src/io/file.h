@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/fail.h"
+
 namespace quern {
 
 // An open file. Every failure is an Error that names it; interrupted and short transfers are
@@ -48,6 +50,6 @@ class File {
 };
 
 // Whoever read our output has stopped, as `head` does. Not worth a message.
-class ClosedPipe : public std::exception {};
+class ClosedPipe : public Interruption {};
 
 }  // namespace quern

@@ -1,6 +1,6 @@
 #include "plan/first_rows.h"
 
-#include "plan/quoting.h"
+#include "base/join.h"
 
 namespace quern {
 namespace {
@@ -21,6 +21,11 @@ void RowSampler::add(Str value) {
   row_.back() += value.substr(0, kKeptBytes);
 }
 
+std::string RowSampler::text_of(Document value) const {
+  return value.index < documents_.size() ? documents_[value.index].name
+                                         : std::format("document {}", value.index);
+}
+
 std::string RowSampler::text_of(Place value) const {
   return (documents_.size() == 1 ? "" : text_of(value.document) + ':') + text_of(value.line);
 }
@@ -35,10 +40,9 @@ void RowSampler::negative(uint64_t magnitude) {
   if (has_room()) add('-' + text_of(magnitude));
 }
 
-void RowSampler::fraction(double value) {
-  if (next_ != nullptr) next_->fraction(value);
-  std::array<char, kLongestFraction> digits;
-  if (has_room()) add({digits.data(), put_fraction(digits.data(), value)});
+void RowSampler::missing() {
+  if (next_ != nullptr) next_->missing();
+  add("");
 }
 
 void RowSampler::begin_list() {
@@ -58,6 +62,13 @@ void RowSampler::end_list() {
 void RowSampler::end_row() {
   if (next_ != nullptr) next_->end_row();
   if (has_room()) rows_.push_back(std::exchange(row_, {}));
+}
+
+std::string key_text(const FileList& documents, detail::KeyWriter write_key, Str key) {
+  RowSampler sampler(documents, nullptr);
+  write_key(sampler, detail::PaddedString(key).view());
+  sampler.end_row();
+  return join(sampler.take().at(0), ", ");
 }
 
 void FirstRows::add(size_t partition, std::vector<Report::Row> rows) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "plan/fractions.h"
 #include "plan/plan.h"
 #include "plan/settings.h"
 #include "report/report.h"
@@ -28,7 +29,10 @@ class RowSampler final : public detail::RowWriter {
 
   void text(Str value) override;
   void negative(uint64_t magnitude) override;
-  void fraction(double value) override;
+  void fraction(float value) override { add_fraction(value); }
+  void fraction(double value) override { add_fraction(value); }
+  void fraction(Decimal value) override { add_fraction(value); }
+  void missing() override;
   void scalars(std::span<const uint64_t> values) override { add_scalars(values); }
   void scalars(std::span<const Document> values) override { add_scalars(values); }
   void scalars(std::span<const Place> values) override { add_scalars(values); }
@@ -37,13 +41,18 @@ class RowSampler final : public detail::RowWriter {
   void end_row() override;
 
  private:
+  void add_fraction(auto value) {
+    if (next_ != nullptr) next_->fraction(value);
+    std::array<char, kLongestFraction> digits;
+    if (has_room()) add({digits.data(), put_fraction(digits.data(), value)});
+  }
   template <typename T>
   void add_scalars(std::span<const T> values) {
     if (next_ != nullptr) next_->scalars(values);
     for (size_t i = 0; i < values.size() && has_room(); ++i) add(text_of(values[i]));
   }
   static std::string text_of(uint64_t value) { return std::to_string(value); }
-  std::string text_of(Document value) const { return documents_[value.index].name; }
+  std::string text_of(Document value) const;
   std::string text_of(Place value) const;
 
   bool has_room() const;
@@ -56,6 +65,9 @@ class RowSampler final : public detail::RowWriter {
   size_t depth_ = 0;  // of lists
   bool list_is_empty_ = false;
 };
+
+// The cells of an encoded key, with commas between. A document that is not listed shows its number.
+std::string key_text(const FileList& documents, detail::KeyWriter write_key, Str key);
 
 // The first rows of a result whose partitions are finished in any order. Thread-safe.
 class FirstRows {

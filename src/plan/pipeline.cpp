@@ -16,13 +16,22 @@ Pipeline::Pipeline(const Feed& feed, Sink& sink)
 }
 
 void Pipeline::map(Text text, Str carried) {
-  map_->run(text, carried);
+  try {
+    detail::interrupted_line = nullptr;
+    map_->run(text, carried);
+  } catch (...) {
+    detail::rethrow_from_text(text);
+  }
   map_->flush();
   flush_steps();
 }
 
 void Pipeline::map(const Page& page) {
-  map_page_->run(page);
+  try {
+    map_page_->run(page);
+  } catch (...) {
+    detail::rethrow_from_text(page.text());
+  }
   map_page_->flush();
   flush_steps();
 }

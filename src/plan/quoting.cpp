@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
 #include <format>
 
 #include "base/fail.h"
@@ -88,12 +86,6 @@ char* put_quoted(char* out, Str text, Quoting quoting) {
       break;
   }
   return detail::put_bytes(out, text);
-}
-
-char* put_fraction(char* out, double value) {
-  char* const end = std::to_chars(out, out + kLongestFraction, value, std::chars_format::fixed).ptr;
-  return std::isfinite(value) && std::find(out, end, '.') == end ? detail::put_bytes(end, ".0")
-                                                                 : end;
 }
 
 std::string quoted(Str text, Quoting quoting) {

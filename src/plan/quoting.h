@@ -22,9 +22,4 @@ char* put_quoted(char* out, std::string_view text, Quoting quoting);
 
 std::string quoted(std::string_view text, Quoting quoting);
 
-inline constexpr size_t kLongestFraction = 330;
-
-// The shortest decimal that reads back the same, with a point and no exponent.
-char* put_fraction(char* out, double value);
-
 }  // namespace quern

@@ -6,7 +6,9 @@
 
 #include "base/buffer.h"
 #include "base/units.h"
+#include "plan/fractions.h"
 #include "plan/quoting.h"
+#include "plan/table_loader.h"
 
 namespace quern {
 namespace {
@@ -86,10 +88,18 @@ class TextRows final : public RowFormatter {
     end_cell(put_integer(put_bytes(begin_cell(1 + kLongestInteger), "-"), magnitude));
   }
 
-  void fraction(double value) override {
-    char* const begin = begin_cell(kLongestFraction);
-    end_cell(in_json() && !std::isfinite(value) ? put_bytes(begin, "null")
-                                                : put_fraction(begin, value));
+  void fraction(float value) override { put_real(value); }
+  void fraction(double value) override { put_real(value); }
+  void fraction(Decimal value) override {
+    end_cell(put_fraction(begin_cell(kLongestFraction), value));
+  }
+
+  void missing() override {
+    const Str mark = in_json()                   ? "null"
+                     : kFormat == Format::sqlite ? TableLoader::kNull
+                     : kFormat == Format::sexp   ? "()"
+                                                 : "\\N";
+    end_cell(put_bytes(begin_cell(mark.size()), mark));
   }
 
   void scalars(std::span<const uint64_t> values) override {
@@ -156,6 +166,11 @@ class TextRows final : public RowFormatter {
   }
 
  private:
+  void put_real(auto value) {
+    if (in_json() && !std::isfinite(value)) return missing();
+    end_cell(put_fraction(begin_cell(kLongestFraction), value));
+  }
+
   // A database holds a list as JSON.
   bool in_json() const {
     return kFormat == Format::jsonl || (kFormat == Format::sqlite && depth_ > 0);

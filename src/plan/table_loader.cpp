@@ -10,14 +10,17 @@
 #include "base/join.h"
 #include "base/record_limit.h"
 #include "formats/utf8.h"
+#include "plan/fractions.h"
 
 namespace quern {
 namespace {
 
 using detail::CellType;
 
-// A place is a line number or text, and INTEGER leaves both as they are.
+// A place is a line number or text, and INTEGER leaves both as they are. A Decimal may be text too,
+// which REAL would round.
 Str sql_type(CellType type) {
+  if (type == CellType::decimal) return "";
   return type == CellType::real                                 ? "REAL"
          : type == CellType::integer || type == CellType::place ? "INTEGER"
                                                                 : "TEXT";
@@ -28,6 +31,12 @@ std::optional<Number> number_in(Str cell) {
   Number number{};
   const auto [end, error] = std::from_chars(cell.begin(), cell.end(), number);
   return error == std::errc() && end == cell.end() ? std::optional(number) : std::nullopt;
+}
+
+bool is_kept_by_double(Str fraction) {
+  std::array<char, kLongestFraction> digits;
+  return Str(digits.data(), put_fraction(digits.data(), number_in<double>(fraction).value())) ==
+         fraction;
 }
 
 }  // namespace
@@ -76,7 +85,10 @@ void TableLoader::write(Str text) {
 void TableLoader::bind(size_t column, Str cell) {
   Database::Statement& insert = insert_.value();
   const auto parameter = static_cast<int>(column);
-  if (table_.types[column] == CellType::real) {
+  if (cell == kNull) {
+    insert.bind_null(parameter);
+  } else if (table_.types[column] == CellType::real ||
+             (table_.types[column] == CellType::decimal && is_kept_by_double(cell))) {
     insert.bind_real(parameter, number_in<double>(cell).value());
   } else if (table_.types[column] == CellType::integer) {
     const auto number = number_in<int64_t>(cell);

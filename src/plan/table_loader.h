@@ -11,6 +11,9 @@ namespace quern {
 // makes for Format::sqlite: each cell ends in a zero byte, and text is escaped as in a key.
 class TableLoader {
  public:
+  // A cell with no value. No text is escaped so.
+  static constexpr Str kNull = "\1\3";
+
   TableLoader(const Settings& settings, const detail::Table& table);
 
   // The text may end anywhere.

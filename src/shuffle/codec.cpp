@@ -1,4 +1,3 @@
-#include <quern/combiners.h>
 #include <quern/detail/codec.h>
 
 #include "base/fail.h"

@@ -5,12 +5,13 @@
 #include <exception>
 #include <set>
 
+#include "base/fail.h"
 #include "io/file.h"
 
 namespace quern::streaming {
 
 // Ends a task because the job is ending for some other reason.
-class Stopped : public std::exception {};
+class Stopped : public Interruption {};
 
 // Sees to it that a job leaves nothing behind. While it lives, the signals of OnFatalSignal only
 // stop the tasks, so that everything is cleaned up by unwinding; a second such signal is fatal at

@@ -112,7 +112,7 @@ TEST_F(JobApi, AnExceptionInReduceLeavesNoOutput) {
   };
   const Outcome outcome = run_job(job_function, {"in", "-o", "out"});
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_EQ(outcome.err, "job: oops\n");
+  EXPECT_EQ(outcome.err, "job: at the key \"1\": oops (std::runtime_error)\n");
   EXPECT_THAT(names_in("."), ::testing::ElementsAre("in"));
 }
 

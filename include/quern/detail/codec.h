@@ -1,17 +1,11 @@
 #pragma once
 
-#include <quern/decimal.h>
 #include <quern/detail/record.h>
+#include <quern/detail/type_traits.h>
 
 #include <bit>
-#include <concepts>
 #include <forward_list>
 #include <limits>
-#include <string>
-#include <tuple>
-#include <type_traits>
-#include <utility>
-#include <vector>
 
 // How keys and values become bytes. Encoded keys sort as the keys do, so the engine needs no
 // comparator. Codec<T> has:
@@ -30,6 +24,12 @@ enum class Form : uint8_t {
 // Holds strings that could not be decoded in place.
 using Scratch = std::forward_list<std::string>;
 
+// Comes before a sum that is outside its type's range; see sums.h. No number begins with it, since
+// it is the long form of a number that has a short one.
+inline constexpr uint16_t kWrapMark = kSmallNumbers;
+
+[[noreturn]] void fail_sum_overflow();
+
 struct Reader {
   const char* in;
   const char* end;
@@ -37,18 +37,17 @@ struct Reader {
   uint64_t flip = 0;           // all ones inside a Descending
 
   uint64_t number() { return take_number(in, flip); }
+  bool is_at_wrap_mark() const { return load<uint16_t>(in) == kWrapMark; }
 };
 
 char* put_terminated(char* out, Str text);
 Str take_terminated(Reader& reader);
 
 template <typename T>
-struct Codec {
-  static_assert(!std::is_same_v<T, T>, "not a key or value type; <quern/types.h> lists those");
-};
+struct Codec;
 
 template <typename T>
-concept Unsigned = std::unsigned_integral<T> || std::same_as<T, char>;
+concept Unsigned = Integer<T> && (std::is_unsigned_v<T> || std::same_as<T, char>);
 
 template <Unsigned T>
 struct Codec<T> {
@@ -64,7 +63,7 @@ struct Codec<T> {
   }
 };
 
-template <std::signed_integral T>
+template <Integer T>
   requires(!Unsigned<T>)
 struct Codec<T> {
   static size_t bound(T /*number*/) { return 1 + kMaxNumberSize; }
@@ -78,6 +77,7 @@ struct Codec<T> {
   }
   template <Form kForm>
   static T take(Reader& reader) {
+    if (kForm == Form::value && reader.is_at_wrap_mark()) fail_sum_overflow();
     const uint64_t first = reader.number();
     if constexpr (kForm == Form::value) return static_cast<T>(first >> 1 ^ (0 - (first & 1)));
     const uint64_t sign = first - 1;
@@ -86,7 +86,22 @@ struct Codec<T> {
 };
 
 template <typename T>
-  requires std::same_as<T, double> || std::same_as<T, float>
+  requires std::is_enum_v<T>
+struct Codec<T> {
+  using Number = Codec<std::underlying_type_t<T>>;
+
+  static size_t bound(T value) { return Number::bound(std::to_underlying(value)); }
+  template <Form kForm>
+  static char* put(char* out, T value) {
+    return Number::template put<kForm>(out, std::to_underlying(value));
+  }
+  template <Form kForm>
+  static T take(Reader& reader) {
+    return static_cast<T>(Number::template take<kForm>(reader));
+  }
+};
+
+template <Floating T>
 struct Codec<T> {
   static constexpr uint64_t kSign = uint64_t{1} << 63;
 
@@ -114,7 +129,7 @@ template <>
 struct Codec<Decimal> {
   static constexpr uint64_t kSign = uint64_t{1} << 63;
 
-  static size_t bound(Decimal /*number*/) { return sizeof(Decimal); }
+  static size_t bound(Decimal /*number*/) { return 1 + sizeof(Decimal); }
   // A value need not keep the order, which saves turning its bytes round.
   template <Form kForm>
   static uint64_t turned(uint64_t half) {
@@ -122,6 +137,7 @@ struct Codec<Decimal> {
   }
   template <Form kForm>
   static char* put(char* out, Decimal number) {
+    if constexpr (kForm == Form::value) *out++ = 0;  // so that it is never taken for kWrapMark
     const uint64_t high = turned<kForm>(static_cast<uint64_t>(number.units() >> 64) ^ kSign);
     const uint64_t low = turned<kForm>(static_cast<uint64_t>(number.units()));
     std::memcpy(out, &high, sizeof high);
@@ -130,6 +146,10 @@ struct Codec<Decimal> {
   }
   template <Form kForm>
   static Decimal take(Reader& reader) {
+    if constexpr (kForm == Form::value) {
+      if (reader.is_at_wrap_mark()) fail_sum_overflow();
+      ++reader.in;
+    }
     const auto half = [&] {
       return turned<kForm>(load<uint64_t>(std::exchange(reader.in, reader.in + 8)) ^ reader.flip);
     };
@@ -137,9 +157,6 @@ struct Codec<Decimal> {
     return Decimal::from_units(high << 64 | half());
   }
 };
-
-template <typename T>
-concept String = std::same_as<T, Str> || std::same_as<T, std::string>;
 
 template <String T>
 struct Codec<T> {
@@ -181,38 +198,11 @@ struct Codec<Unit> {
   }
 };
 
-template <>
-struct Codec<Document> {
-  static size_t bound(Document /*document*/) { return kMaxNumberSize; }
-  template <Form>
-  static char* put(char* out, Document document) {
-    return put_number(out, document.index);
-  }
-  template <Form>
-  static Document take(Reader& reader) {
-    return {static_cast<uint32_t>(reader.number())};
-  }
-};
-
-template <>
-struct Codec<Place> {
-  static size_t bound(Place /*place*/) { return 2 * kMaxNumberSize; }
-  template <Form>
-  static char* put(char* out, Place place) {
-    return put_number(put_number(out, place.document.index), place.line);
-  }
-  template <Form kForm>
-  static Place take(Reader& reader) {
-    return {Codec<Document>::take<kForm>(reader), reader.number()};
-  }
-};
-
 template <typename T>
 struct Codec<Descending<T>> {
   static size_t bound(const Descending<T>& key) { return Codec<T>::bound(key.value); }
   template <Form kForm>
   static char* put(char* out, const Descending<T>& key) {
-    static_assert(kForm != Form::value, "Descending is for keys");
     if constexpr (std::unsigned_integral<T>) return put_number(out, key.value, ~uint64_t{0});
     char* const end = Codec<T>::template put<Form::key>(out, key.value);
     for (; out != end; ++out) *out = static_cast<char>(~*out);
@@ -227,37 +217,85 @@ struct Codec<Descending<T>> {
   }
 };
 
-template <typename T>
-concept Tuple = requires { std::tuple_size<T>::value; };
+// Only the last part of a key may run to its end.
+constexpr Form form_of_part(Form whole, bool is_last) {
+  return whole == Form::last_key && !is_last ? Form::key : whole;
+}
 
-template <Tuple T>
-struct Codec<T> {
-  static constexpr size_t kSize = std::tuple_size_v<T>;
-  template <size_t kIndex>
-  using Part = Codec<std::tuple_element_t<kIndex, T>>;
+template <typename T, typename Parts = PartsOf<T>>
+struct ProductCodec;
 
-  static constexpr Form form_of(size_t index, Form whole) {
-    return whole == Form::last_key && index + 1 < kSize ? Form::key : whole;
-  }
+template <typename T, typename... Parts>
+struct ProductCodec<T, TypeList<Parts...>> {
+  static constexpr size_t kLast = sizeof...(Parts) - 1;
 
-  static size_t bound(const T& tuple) {
-    return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-      return (Part<kIndex>::bound(std::get<kIndex>(tuple)) + ...);
-    }(std::make_index_sequence<kSize>());
+  static size_t bound(const T& product) {
+    const auto& [... parts] = product;
+    return (Codec<Parts>::bound(parts) + ...);
   }
   template <Form kForm>
-  static char* put(char* out, const T& tuple) {
-    [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-      ((out = Part<kIndex>::template put<form_of(kIndex, kForm)>(out, std::get<kIndex>(tuple))),
-       ...);
-    }(std::make_index_sequence<kSize>());
+  static char* put(char* out, const T& product) {
+    return put_parts<kForm>(out, product, std::index_sequence_for<Parts...>());
+  }
+  template <Form kForm>
+  static T take(Reader& reader) {
+    return take_parts<kForm>(reader, std::index_sequence_for<Parts...>());
+  }
+
+ private:
+  template <Form kForm, size_t... kIndex>
+  static char* put_parts(char* out, const T& product, std::index_sequence<kIndex...> /*indices*/) {
+    const auto& [... parts] = product;
+    ((out = Codec<Parts>::template put<form_of_part(kForm, kIndex == kLast)>(out, parts)), ...);
+    return out;
+  }
+  template <Form kForm, size_t... kIndex>
+  static T take_parts(Reader& reader, std::index_sequence<kIndex...> /*indices*/) {
+    // Braces are evaluated from left to right.
+    return T{Codec<Parts>::template take<form_of_part(kForm, kIndex == kLast)>(reader)...};
+  }
+};
+
+template <Product T>
+struct Codec<T> : ProductCodec<T> {};
+
+template <Array T>
+struct Codec<T> {
+  using Item = Codec<typename T::value_type>;
+
+  static size_t bound(const T& items) {
+    size_t size = 0;
+    for (const auto& item : items) size += Item::bound(item);
+    return size;
+  }
+  template <Form kForm>
+  static char* put(char* out, const T& items) {
+    for (const auto& item : items) out = Item::template put<form_of_part(kForm, false)>(out, item);
     return out;
   }
   template <Form kForm>
   static T take(Reader& reader) {
-    return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-      return T{Part<kIndex>::template take<form_of(kIndex, kForm)>(reader)...};
-    }(std::make_index_sequence<kSize>());
+    T items;
+    for (auto& item : items) item = Item::template take<form_of_part(kForm, false)>(reader);
+    return items;
+  }
+};
+
+template <typename T>
+struct Codec<std::optional<T>> {
+  // A table sizes its slots by an empty one, so that counts as full.
+  static size_t bound(const std::optional<T>& item) {
+    return 1 + (item ? Codec<T>::bound(*item) : Codec<T>::bound(T{}));
+  }
+  template <Form kForm>
+  static char* put(char* out, const std::optional<T>& item) {
+    out = put_number(out, item ? 1 : 0);
+    return item ? Codec<T>::template put<kForm>(out, *item) : out;
+  }
+  template <Form kForm>
+  static std::optional<T> take(Reader& reader) {
+    if (reader.number() == 0) return std::nullopt;
+    return Codec<T>::template take<kForm>(reader);
   }
 };
 
@@ -270,7 +308,6 @@ struct Codec<std::vector<T>> {
   }
   template <Form kForm>
   static char* put(char* out, const std::vector<T>& items) {
-    static_assert(kForm == Form::value, "a vector can be a value, but not a key");
     out = put_number(out, items.size());
     for (const T& item : items) out = Codec<T>::template put<kForm>(out, item);
     return out;
@@ -282,12 +319,6 @@ struct Codec<std::vector<T>> {
     return items;
   }
 };
-
-// Whether a T refers to bytes that it does not own.
-template <typename T>
-inline constexpr bool kBorrows = std::is_same_v<T, Str>;
-template <template <typename...> class Holder, typename... Parts>
-inline constexpr bool kBorrows<Holder<Parts...>> = (0 + ... + int{kBorrows<Parts>}) > 0;
 
 // The result may refer to `scratch`, until the next key is decoded with it.
 template <typename K>

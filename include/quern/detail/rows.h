@@ -2,6 +2,7 @@
 
 #include <quern/detail/codec.h>
 #include <quern/detail/feed.h>
+#include <quern/detail/user_errors.h>
 
 // Turns typed records into the cells of a result, in any format.
 
@@ -14,7 +15,10 @@ class RowWriter {
 
   virtual void text(Str value) = 0;
   virtual void negative(uint64_t magnitude) = 0;
+  virtual void fraction(float value) = 0;
   virtual void fraction(double value) = 0;
+  virtual void fraction(Decimal value) = 0;
+  virtual void missing() = 0;
   // What long lists are made of comes in bulk. Outside a list there is just one.
   virtual void scalars(std::span<const uint64_t> values) = 0;
   virtual void scalars(std::span<const Document> values) = 0;
@@ -24,7 +28,7 @@ class RowWriter {
   virtual void end_row() = 0;
 };
 
-enum class CellType : uint8_t { text, integer, real, place, list };
+enum class CellType : uint8_t { text, integer, real, decimal, place, list };
 
 struct Table {
   std::vector<std::string> columns;
@@ -36,48 +40,47 @@ struct Table {
 };
 
 template <typename T>
-inline constexpr size_t kColumns = 1;
-template <>
-inline constexpr size_t kColumns<Unit> = 0;
+concept Bulk = requires(RowWriter& row, std::span<const T> values) { row.scalars(values); };
+
+// Whether a T takes the cells of its parts, and not one of its own.
 template <typename T>
-inline constexpr size_t kColumns<Descending<T>> = kColumns<T>;
-template <typename... Parts>
-inline constexpr size_t kColumns<std::tuple<Parts...>> = (kColumns<Parts> + ...);
-template <typename A, typename B>
-inline constexpr size_t kColumns<std::pair<A, B>> = kColumns<A> + kColumns<B>;
+concept Spread =
+    (Product<T> && !Bulk<T>) || Optional<T> || kIsA<T, Descending> || std::same_as<T, Unit>;
 
 template <typename T>
-void add_cell_types(std::vector<CellType>& types) {
-  if constexpr (String<T> || std::is_same_v<T, char> || std::is_same_v<T, Document>) {
-    types.push_back(CellType::text);
-  } else if constexpr (std::is_integral_v<T>) {
-    types.push_back(CellType::integer);
-  } else if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, Decimal>) {
-    types.push_back(CellType::real);
-  } else if constexpr (Tuple<T>) {
-    std::apply([&]<typename... Parts>(const Parts&...) { (add_cell_types<Parts>(types), ...); },
-               T{});
-  } else if constexpr (requires { T::value; }) {
-    add_cell_types<decltype(T::value)>(types);
-  } else if constexpr (!std::is_same_v<T, Unit>) {
-    types.push_back(std::is_same_v<T, Place> ? CellType::place : CellType::list);
+constexpr CellType cell_type() {
+  if constexpr (String<T> || std::same_as<T, char> || std::same_as<T, Document>) {
+    return CellType::text;
+  } else if constexpr (Integer<T> || std::is_enum_v<T>) {
+    return CellType::integer;
+  } else if constexpr (Floating<T> || std::same_as<T, Decimal>) {
+    return Floating<T> ? CellType::real : CellType::decimal;
+  } else {
+    return std::same_as<T, Place> ? CellType::place : CellType::list;
   }
 }
 
-template <typename K, typename V>
-std::vector<CellType> cell_types() {
-  std::vector<CellType> types;
-  add_cell_types<std::pair<K, V>>(types);
-  return types;
+template <typename... Types>
+constexpr std::vector<CellType> cell_types(TypeList<Types...> /*types*/ = {}) {
+  std::vector<CellType> cells;
+  [[maybe_unused]] const auto add = [&]<typename T> {
+    if constexpr (Spread<T>) {
+      for (const CellType cell : cell_types(PartsOf<T>())) cells.push_back(cell);
+    } else {
+      cells.push_back(cell_type<T>());
+    }
+  };
+  (add.template operator()<Types>(), ...);
+  return cells;
 }
 
 template <typename T>
-concept Bulk = requires(RowWriter& row, std::span<const T> values) { row.scalars(values); };
+inline constexpr size_t kColumns = cell_types<T>().size();
 
 template <typename T>
 void write_item(RowWriter& row, const T& item);
 
-// A tuple takes a cell for each part.
+// A tuple or a struct takes a cell for each part.
 template <typename T>
 void write_cells(RowWriter& row, const T& value) {
   if constexpr (String<T>) {
@@ -89,31 +92,36 @@ void write_cells(RowWriter& row, const T& value) {
   } else if constexpr (std::is_integral_v<T>) {
     if (std::cmp_less(+value, 0)) return row.negative(0 - static_cast<uint64_t>(value));
     write_cells(row, static_cast<uint64_t>(value));
-  } else if constexpr (std::is_floating_point_v<T>) {
+  } else if constexpr (std::is_enum_v<T>) {
+    write_cells(row, +std::to_underlying(value));
+  } else if constexpr (Floating<T> || std::same_as<T, Decimal>) {
     row.fraction(value);
-  } else if constexpr (std::is_same_v<T, Decimal>) {
-    row.fraction(value.to_double());
-  } else if constexpr (Tuple<T>) {
-    std::apply([&](const auto&... parts) { (write_cells(row, parts), ...); }, value);
-  } else if constexpr (requires { value.value; }) {
-    write_cells(row, value.value);
-  } else if constexpr (!std::is_same_v<T, Unit>) {
+  } else if constexpr (Optional<T>) {
+    if (value) return write_cells(row, *value);
+    for (size_t i = 0; i != kColumns<T>; ++i) row.missing();
+  } else if constexpr (Spread<T>) {
+    [[maybe_unused]] const auto& [... parts] = value;
+    (write_cells(row, parts), ...);
+  } else {
     row.begin_list();
     for (const auto& item : value) write_item(row, item);
     row.end_list();
   }
 }
 
-// In a list, a tuple is a list of its own.
+// In a list, a tuple or a struct is a list of its own.
 template <typename T>
 void write_item(RowWriter& row, const T& item) {
-  if constexpr (Tuple<T>) row.begin_list();
-  write_cells(row, item);
-  if constexpr (Tuple<T>) row.end_list();
+  if constexpr (Optional<T>) {
+    item ? write_item(row, *item) : row.missing();
+  } else if constexpr (Product<T> && Spread<T>) {
+    row.begin_list();
+    write_cells(row, item);
+    row.end_list();
+  } else {
+    write_cells(row, item);
+  }
 }
-
-// For showing a key in a report.
-using KeyWriter = void (*)(RowWriter& row, PaddedStr key);
 
 template <typename K>
 void write_key(RowWriter& row, PaddedStr key) {
