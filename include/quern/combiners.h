@@ -24,7 +24,7 @@ struct Sum {
   static constexpr void require_terms() {
     static_assert(detail::kIsSummable<V>,
                   "Sum adds integers and Decimals. A floating-point sum would depend on how the "
-                  "input is split: use Decimal, or add in reduce, which sees input order.");
+                  "input is split: use Decimal, or aggregate(quern::sum()).");
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <quern/types.h>
 
+#include <concepts>
 #include <optional>
 #include <string>
 
@@ -15,6 +16,10 @@ class Decimal {
   static constexpr uint64_t kUnitsInOne = 1'000'000'000'000'000'000;
 
   Decimal() = default;
+  template <std::integral Integer>
+    requires(sizeof(Integer) <= sizeof(uint64_t))
+  Decimal(Integer whole) : Decimal(from_units(Units{whole} * kUnitsInOne)) {}
+  Decimal(std::floating_point auto) = delete ("0.1 is not exact: use Decimal::parse");
   static Decimal from_units(Units units) {
     Decimal number;
     number.low_ = static_cast<uint64_t>(units);
@@ -34,6 +39,20 @@ class Decimal {
 
   // Every digit, with a point and no exponent: 4.0, -0.25.
   std::string to_string() const;
+
+  // To so many places. Halves go away from zero, here and in * and /.
+  Decimal rounded(unsigned places) const;
+
+  // These throw if the result is out of range, or the divisor is 0.
+  friend Decimal operator+(Decimal a, Decimal b);
+  friend Decimal operator-(Decimal a, Decimal b);
+  friend Decimal operator*(Decimal a, Decimal b);
+  friend Decimal operator/(Decimal a, Decimal b);
+  Decimal operator-() const { return Decimal() - *this; }
+  Decimal& operator+=(Decimal other) { return *this = *this + other; }
+  Decimal& operator-=(Decimal other) { return *this = *this - other; }
+  Decimal& operator*=(Decimal other) { return *this = *this * other; }
+  Decimal& operator/=(Decimal other) { return *this = *this / other; }
 
   auto operator<=>(const Decimal&) const = default;
 

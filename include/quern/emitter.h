@@ -55,4 +55,14 @@ class Emitter {
   detail::Pen& pen_;
 };
 
+// A function that takes `Arguments`, and then an `auto& emit` for pairs of K and V.
+template <typename Function, typename K, typename V, typename... Arguments>
+concept Emitting = std::invocable<Function&, Arguments..., Emitter<K, V>&>;
+
+// A function of `Arguments` that returns a key type, or a value type.
+template <typename Function, typename... Arguments>
+concept GivingKey = Key<detail::ResultOf<Function, Arguments...>>;
+template <typename Function, typename... Arguments>
+concept GivingValue = Value<detail::ResultOf<Function, Arguments...>>;
+
 }  // namespace quern

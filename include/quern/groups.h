@@ -28,7 +28,7 @@ class Groups {
   }
 
   // `function(key, values..., emit)` emits any number of pairs.
-  template <Key K2, Value V2, typename Function>
+  template <Key K2, Value V2, Emitting<K2, V2, K, Values<Vs>&...> Function>
   Pairs<K2, V2> reduce(Function function) const {
     return Pairs<K2, V2>(
         each(false, [function = std::move(function)](PaddedStr key, auto& scratch, auto& pen,
@@ -39,7 +39,7 @@ class Groups {
   }
 
   // `function(key, values...)` returns the key's new value.
-  template <typename Function>
+  template <GivingValue<K, Values<Vs>&...> Function>
   auto reduce(Function function) const {
     using V2 = detail::ResultOf<Function, K, Values<Vs>&...>;
     return Pairs<K, V2>(each(true, [function = std::move(function)](PaddedStr key, auto& scratch,

@@ -19,7 +19,7 @@ class TextInput {
   TextInput(Plan& plan, detail::TextSource source) : plan_(&plan), source_(std::move(source)) {}
 
   // `function(text, emit)` emits any number of pairs.
-  template <Key K, Value V, typename Function>
+  template <Key K, Value V, Emitting<K, V, Text&> Function>
   Pairs<K, V> map(Function function) const {
     return map_carried<K, V>(
         [function = std::move(function)](Text text, Str /*carried*/, auto& emit) mutable {
@@ -101,7 +101,7 @@ class CarriedText {
   explicit CarriedText(TextInput input) : input_(std::move(input)) {}
 
   // `function(state, text, emit)` emits any number of pairs.
-  template <Key K, Value V, typename Function>
+  template <Key K, Value V, Emitting<K, V, State, Text&> Function>
   Pairs<K, V> map(Function function) const {
     return input_.map_carried<K, V>(
         [function = std::move(function)](Text text, Str carried, auto& emit) mutable {
@@ -124,7 +124,7 @@ class LineInput {
   }
 
   // `function(number, line, emit)` emits any number of pairs. Lines count from 1 in each document.
-  template <Key K, Value V, typename Function>
+  template <Key K, Value V, Emitting<K, V, uint64_t, const Text&> Function>
   Pairs<K, V> map(Function function) const {
     const bool ends_at_cr = text_.source_.content != Content::raw_lines;
     return text_.numbered().map<K, V>([function = std::move(function), ends_at_cr](

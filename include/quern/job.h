@@ -2,7 +2,7 @@
 
 #include <quern/counter.h>
 #include <quern/error.h>
-#include <quern/rows.h>
+#include <quern/records.h>
 
 #include <functional>
 #include <limits>
@@ -66,6 +66,21 @@ class Job {
   RowInput json_lines(const std::vector<std::string>& paths,
                       const std::vector<std::string>& fields);
 
+  // The same two, with each row parsed into a struct or a tuple. Name a column for each member.
+  template <RowType T>
+  RecordInput<T> rows(const std::vector<std::string>& paths, std::vector<Column> columns,
+                      ColumnOrder order = {}) {
+    match_columns(columns, detail::cell_types<T>());
+    return {rows(paths, columns, std::move(order)), columns};
+  }
+  template <RowType T>
+  RecordInput<T> json_lines(const std::vector<std::string>& paths,
+                            const std::vector<std::string>& fields) {
+    std::vector<Column> columns(fields.begin(), fields.end());
+    match_columns(columns, detail::cell_types<T>());
+    return {json_lines(paths, fields), columns};
+  }
+
   // Web pages: files of HTML, and the records of WARC and WET files.
   PageInput pages(const std::vector<std::string>& paths);
 
@@ -81,6 +96,9 @@ class Job {
   void before_writing(std::function<void()> check);
 
  private:
+  static void match_columns(std::vector<Column>& columns,
+                            std::span<const detail::CellType> members);
+
   JobSetup& setup_;
 };
 

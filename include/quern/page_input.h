@@ -11,7 +11,7 @@ class PageInput {
   PageInput(Plan& plan, detail::TextSource source) : plan_(&plan), source_(std::move(source)) {}
 
   // `function(page, emit)` emits any number of pairs.
-  template <Key K, Value V, typename Function>
+  template <Key K, Value V, Emitting<K, V, const Page&> Function>
   Pairs<K, V> map(Function function) const {
     auto call = [function = std::move(function)](const Page& page, detail::Pen& pen) mutable {
       Emitter<K, V> emit(pen);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <quern/detail/aggregation.h>
 #include <quern/detail/flow.h>
+#include <quern/detail/join.h>
 #include <quern/detail/operators.h>
 #include <quern/detail/typed_combiner.h>
 
@@ -9,6 +11,10 @@
 // calls, but what it emits must depend on its arguments and captures alone.
 
 namespace quern {
+
+namespace detail {
+bool is_sampled(Str pair, double share, uint64_t seed);
+}
 
 template <typename K, typename... Vs>
 class Groups;
@@ -23,7 +29,7 @@ class Pairs {
       : flow_(flow.typed(detail::write_key<K>, std::is_same_v<V, Unit>)) {}
 
   // `function(key, value, emit)` emits any number of pairs.
-  template <Key K2, Value V2, typename Function>
+  template <Key K2, Value V2, Emitting<K2, V2, K, V> Function>
   Pairs<K2, V2> map(Function function) const {
     return Pairs<K2, V2>(
         each({}, [function = std::move(function)](const detail::Record& record, auto& scratch,
@@ -33,33 +39,33 @@ class Pairs {
         }));
   }
 
-  // `function(value)` returns the new value. The order is kept.
-  template <typename Function>
+  // `function(value)` returns the new value; a pointer to a member will do. The order is kept.
+  template <GivingValue<V> Function>
   auto map_values(Function function) const {
     using V2 = detail::ResultOf<Function, V>;
     return Pairs<K, V2>(
         each({.ordered = true, .order_is_moot = true, .one_per_input = true},
              [function = std::move(function)](const detail::Record& record, auto& /*scratch*/,
                                               auto& pen) mutable {
-               detail::write_value<V2>(pen, record.key(), function(value_of(record)));
+               detail::write_value<V2>(pen, record.key(), std::invoke(function, value_of(record)));
              }));
   }
 
   // `function(key)` returns the new key. The order is kept, so `write` does not sort by it if the
   // pairs were in order before.
-  template <typename Function>
+  template <GivingKey<K> Function>
   auto map_keys(Function function) const {
     using K2 = detail::ResultOf<Function, K>;
     return Pairs<K2, V>(each({.ordered = true, .one_per_input = true},
                              [function = std::move(function)](const detail::Record& record,
                                                               auto& scratch, auto& pen) mutable {
-                               Emitter<K2, V>{pen}(function(key_of(record, scratch)),
+                               Emitter<K2, V>{pen}(std::invoke(function, key_of(record, scratch)),
                                                    value_of(record));
                              }));
   }
 
   // Keeps the pairs for which `function(key, value)` is true. The order is kept.
-  template <typename Function>
+  template <std::predicate<K, V> Function>
   Pairs filter(Function function) const {
     return Pairs(each({.ordered = true, .order_is_moot = true},
                       [function = std::move(function)](const detail::Record& record, auto& scratch,
@@ -73,7 +79,7 @@ class Pairs {
   Pairs concat(const Pairs& other) const { return Pairs(flow_.concat(other.flow_)); }
 
   // One pair for each key, in key order. See <quern/combiners.h>. All threads share `function`.
-  template <typename Function>
+  template <CombinerOf<V> Function>
   Pairs combine(Function function) const {
     return Pairs(
         flow_.combined(std::make_shared<detail::TypedCombiner<V, Function>>(std::move(function))));
@@ -87,12 +93,87 @@ class Pairs {
     return group().template reduce<Emitted...>(std::move(function));
   }
 
+  // One pair for each key, in key order. Its value is a tuple, with the result of each aggregate.
+  // See <quern/aggregates.h>.
+  template <AggregateOf<V>... Aggregates>
+    requires(sizeof...(Aggregates) > 0)
+  auto aggregate(Aggregates... aggregates) const {
+    using All = detail::AllOf<V, std::index_sequence_for<Aggregates...>, Aggregates...>;
+    return All{{std::move(aggregates)...}}.results(*this);
+  }
+
+  // As `group`, but a key's values come in the order of `rank`, which is a pointer to a member or a
+  // function of the value. Ties come in input order.
+  template <GivingKey<const V&> Function = std::identity>
+  Groups<K, V> group_sorted_by(Function rank = {}) const {
+    return sort_by([rank = std::move(rank)](const K& /*key*/,
+                                            const V& value) mutable -> decltype(auto) {
+             return std::invoke(rank, value);
+           })
+        .group();
+  }
+
+  // The first `count` pairs of each key, in the order of group_sorted_by.
+  template <GivingKey<const V&> Function = std::identity>
+  Pairs top_of_each_key(uint64_t count, Function rank = {}) const {
+    return group_sorted_by(std::move(rank))
+        .template reduce<K, V>([count](const K& key, Values<V> values, auto& emit) {
+          uint64_t left = count;
+          for (auto value = values.begin(); value != values.end() && left-- > 0; ++value) {
+            emit(key, *value);
+          }
+        });
+  }
+
+  // Each pair once, sorted by key and then by value.
+  Pairs distinct() const
+    requires Key<V>
+  {
+    using Both = std::pair<K, V>;
+    return map<Both, Unit>([](const K& key, const V& value, auto& emit) { emit({key, value}); })
+        .combine(First{})
+        .template map<K, V>(
+            [](const Both& pair, Unit, auto& emit) { emit(pair.first, pair.second); });
+  }
+
+  // Keeps about this share of the pairs. A hash of the pair and the seed decides, so that every run
+  // keeps the same ones, and equal pairs stay or go together.
+  Pairs sample(double share, uint64_t seed = 0) const {
+    detail::require_share(share, "sample");
+    return Pairs(each({.ordered = true, .order_is_moot = true},
+                      [=](const detail::Record& record, auto& /*scratch*/, auto& pen) {
+                        if (detail::is_sampled(record.bytes(), share, seed))
+                          write_record(pen, record);
+                      }));
+  }
+
+  // A pair for each two pairs with the same key, one from here and one from `other`.
+  template <typename W>
+  Pairs<K, std::pair<V, W>> join(const Pairs<K, W>& other) const {
+    return joined<W>(other);
+  }
+
+  // As `join`, but a pair that has no match is kept too.
+  template <typename W>
+  Pairs<K, std::pair<V, std::optional<W>>> left_join(const Pairs<K, W>& other) const {
+    return joined<std::optional<W>>(other);
+  }
+
+  // The pairs whose key `other` lacks.
+  template <typename W>
+  Pairs anti_join(const Pairs<K, W>& other) const {
+    return group().with(other).template reduce<K, V>(
+        [](const K& key, Values<V> values, Values<W> matches, auto& emit) {
+          if (!matches.empty()) return;
+          for (const V& value : values) emit(key, value);
+        });
+  }
+
   // Orders the pairs by what `function(key, value)` returns, which may be any key type. Ties are
   // ordered by key, then as they came.
-  template <typename Function>
+  template <GivingKey<K, V> Function>
   Pairs sort_by(Function function) const {
     using Rank = detail::ResultOf<Function, K, V>;
-    static_assert(Key<Rank>, "sort_by's function must return a key type");
     const auto add_rank = [function = std::move(function)](const auto& record, auto& scratch,
                                                            auto& pen) mutable {
       write_record<Rank>(pen, record, function(key_of(record, scratch), value_of(record)));
@@ -116,7 +197,7 @@ class Pairs {
 
   // `round(pairs)` returns the pairs for the next round, which gets them in key order. It is called
   // once, to build the plan. Whatever it groups or combines without using `pairs` is computed once.
-  template <typename Function>
+  template <std::invocable<Pairs> Function>
   Pairs iterate(const Until& until, Function round) const {
     return Pairs(flow_.iterated(until, [&](const Flow& state) {
       const Pairs next = round(Pairs(state));
@@ -128,7 +209,7 @@ class Pairs {
   // `round(latest, earlier)` gets the pairs of the last round, at first these, and those of all
   // rounds before it, each as Groups with one combined value to a key; use `look_up` on `earlier`.
   // The result is the pairs of all rounds, combined.
-  template <typename Combine, typename Function>
+  template <CombinerOf<V> Combine, std::invocable<Groups<K, V>, Groups<K, V>> Function>
   Pairs accumulate(Combine combine, const Until& until, Function round) const {
     static_assert(detail::kIsCommutative<Combine>, "rounds are combined in any order");
     return Pairs(flow_.accumulated(
@@ -161,6 +242,21 @@ class Pairs {
   }
   static V value_of(const detail::Record& record) {
     return detail::decode_value<V>(record.value());
+  }
+
+  template <typename Match, typename W>
+  Pairs<K, std::pair<V, Match>> joined(const Pairs<K, W>& other) const {
+    return group().with(other).template reduce<K, std::pair<V, Match>>(
+        [product = detail::CrossProduct<V, W>()](const K& key, Values<V> values, Values<W> matches,
+                                                 auto& emit) mutable {
+          if (!matches.empty()) {
+            product.for_each(values, matches, [&](const V& value, const W& match) {
+              emit(key, {value, Match(match)});
+            });
+          } else if constexpr (!std::same_as<Match, W>) {
+            for (const V& value : values) emit(key, {value, Match()});
+          }
+        });
   }
 
   template <typename Function>

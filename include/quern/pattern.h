@@ -4,6 +4,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,14 +22,26 @@ class Pattern {
   enum class Syntax : uint8_t { literal, re2 };
 
   // Throws UsageError if the pattern is empty, holds a line end or does not parse.
-  Pattern(std::string pattern, Syntax syntax);
+  Pattern(std::string pattern, Syntax syntax = Syntax::re2);
   Pattern(const Pattern& other) : Pattern(other.pattern_, other.syntax_) {}
   ~Pattern();
 
   // Finds the leftmost matches that are not empty and do not overlap. Each is a part of `text`.
   void for_each_match(Text text, std::function_ref<void(Str match)> found) const;
 
+  // The text of each group in the first match, which is a part of `text`; or nothing if there is no
+  // match. A group that took no part is empty. Throws unless the pattern has `kGroups` groups.
+  template <size_t kGroups>
+  std::optional<std::array<Str, kGroups>> captures(Str text) const {
+    static_assert(kGroups <= kMostGroups);
+    std::array<Str, kGroups> groups;
+    return capture(text, groups) ? std::optional(groups) : std::nullopt;
+  }
+
  private:
+  static constexpr size_t kMostGroups = 64;
+
+  bool capture(Str text, std::span<Str> groups) const;
   void match_line(Str line, std::function_ref<void(Str)> found) const;
 
   std::string pattern_;

@@ -110,7 +110,7 @@ class RowInput {
   explicit RowInput(detail::RowSource source) : source_(std::move(source)) {}
 
   // `function(row, emit)` emits any number of pairs.
-  template <Key K, Value V, typename Function>
+  template <Key K, Value V, Emitting<K, V, Row> Function>
   Pairs<K, V> map(Function function) const {
     return source_.text.map_carried<K, V>([function = std::move(function),
                                            stride = source_.columns + 1,

@@ -9,9 +9,9 @@
 #include <cstdint>
 #include <string_view>
 
-// Keys and values are integers, bool, enums, float, double, Decimal, Str, std::string and the types
-// below; and any std::tuple, std::pair, std::array, std::optional or plain struct of these. A value
-// may also be a std::vector.
+// Keys and values are integers, bool, enums, float, double, Decimal, Date, Timestamp, Str,
+// std::string and the types below; and any std::tuple, std::pair, std::array, std::optional or
+// plain struct of these. A value may also be a std::vector.
 
 namespace quern {
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <stdexcept>
+#include <utility>
 
 namespace quern {
 namespace {
@@ -38,6 +40,28 @@ std::optional<int64_t> read_exponent(Str text) {
   return negative ? -exponent : exponent;
 }
 
+Wide magnitude_of(Decimal number) {
+  return number < 0 ? -static_cast<Wide>(number.units()) : number.units();
+}
+
+[[noreturn]] void fail_decimal_range() {
+  throw std::overflow_error("a Decimal would pass 1.7e20; use to_double() for such numbers");
+}
+
+// a * b + c
+Wide checked_product(Wide a, Wide b, Wide c) {
+  Wide result = 0;
+  if (__builtin_mul_overflow(a, b, &result) || __builtin_add_overflow(result, c, &result) ||
+      result > kLargest) {
+    fail_decimal_range();
+  }
+  return result;
+}
+
+Decimal with_sign(Wide magnitude, bool negative) {
+  return Decimal::from_units(static_cast<Decimal::Units>(negative ? -magnitude : magnitude));
+}
+
 }  // namespace
 
 std::optional<Decimal> Decimal::parse(Str text, char point) {
@@ -64,8 +88,58 @@ std::optional<Decimal> Decimal::parse(Str text, char point) {
   return from_units(static_cast<Units>(negative ? -units : units));
 }
 
+Decimal operator+(Decimal a, Decimal b) {
+  Decimal::Units sum = 0;
+  if (__builtin_add_overflow(a.units(), b.units(), &sum)) fail_decimal_range();
+  return Decimal::from_units(sum);
+}
+
+Decimal operator-(Decimal a, Decimal b) {
+  Decimal::Units difference = 0;
+  if (__builtin_sub_overflow(a.units(), b.units(), &difference)) fail_decimal_range();
+  return Decimal::from_units(difference);
+}
+
+// By whole and fractional parts, since the product of the units would take 256 bits.
+Decimal operator*(Decimal a, Decimal b) {
+  constexpr Wide kOne = Decimal::kUnitsInOne;
+  const Wide x = magnitude_of(a);
+  const Wide y = magnitude_of(b);
+  const Wide fractions = (x % kOne * (y % kOne) + kOne / 2) / kOne;
+  return with_sign(checked_product(x / kOne, y, checked_product(x % kOne, y / kOne, fractions)),
+                   (a < 0) != (b < 0));
+}
+
+// Long division, a decimal place at a time.
+Decimal operator/(Decimal a, Decimal b) {
+  const Wide divisor = magnitude_of(b);
+  if (divisor == 0) throw std::domain_error("a Decimal was divided by 0");
+  Wide quotient = magnitude_of(a) / divisor;
+  Wide remainder = magnitude_of(a) % divisor;
+  for (int place = 0; place < kPlaces; ++place) {
+    // Ten times the remainder may not fit, so it is added up, and reduced on the way.
+    const Wide step = std::exchange(remainder, 0);
+    Wide digit = 0;
+    for (int i = 0; i < 10; ++i) {
+      remainder += step;
+      if (remainder < divisor) continue;
+      remainder -= divisor;
+      ++digit;
+    }
+    quotient = checked_product(quotient, 10, digit);
+  }
+  return with_sign(checked_product(quotient, 1, 2 * remainder >= divisor ? 1 : 0),
+                   (a < 0) != (b < 0));
+}
+
+Decimal Decimal::rounded(unsigned places) const {
+  Wide unit = 1;
+  for (int64_t dropped = places; dropped < kPlaces; ++dropped) unit *= 10;
+  return with_sign(checked_product((magnitude_of(*this) + unit / 2) / unit, unit, 0), *this < 0);
+}
+
 std::string Decimal::to_string() const {
-  const Wide magnitude = high_ < 0 ? -static_cast<Wide>(units()) : units();
+  const Wide magnitude = magnitude_of(*this);
   std::string text = std::format("{}{}.{:0{}}", high_ < 0 ? "-" : "", magnitude / kUnitsInOne,
                                  static_cast<uint64_t>(magnitude % kUnitsInOne), kPlaces);
   text.resize(std::max(text.find_last_not_of('0'), text.find('.') + 1) + 1);
@@ -74,7 +148,7 @@ std::string Decimal::to_string() const {
 
 // Long division to 63 bits. A remainder sets the last one, so that the conversion rounds rightly.
 double Decimal::divided_by(uint64_t divisor) const {
-  const Wide magnitude = high_ < 0 ? -static_cast<Wide>(units()) : units();
+  const Wide magnitude = magnitude_of(*this);
   if (magnitude == 0) return 0;
   const Wide scaled = Wide{divisor} * kUnitsInOne;
   Wide quotient = magnitude / scaled;

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "base/fail.h"
+#include "base/units.h"
 #include "formats/kernels.h"
 
 namespace quern {
@@ -117,6 +118,22 @@ void Pattern::for_each_match(Text text, std::function_ref<void(Str)> found) cons
     match_line({after_last('\r', after_last('\n', from, clue), clue), end}, found);
     from = end == text.end() ? end : end + 1;
   }
+}
+
+bool Pattern::capture(Str text, std::span<Str> groups) const {
+  const int count = regex_ ? regex_->NumberOfCapturingGroups() : 0;
+  if (std::cmp_not_equal(count, groups.size())) {
+    fail("the job asks for {} of the pattern '{}', which has {}",
+         format_count(groups.size(), "group"), pattern_, count);
+  }
+  if (!regex_) return text.contains(pattern_);
+  std::array<re2::StringPiece, 1 + kMostGroups> found;  // the whole match comes first
+  if (!regex_->Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, found.data(),
+                     1 + count)) {
+    return false;
+  }
+  for (size_t i = 0; i < groups.size(); ++i) groups[i] = {found[i + 1].data(), found[i + 1].size()};
+  return true;
 }
 
 void Pattern::match_line(Str line, std::function_ref<void(Str)> found) const {

@@ -42,5 +42,20 @@ TEST(Decimal, DividesAsDoublesDo) {
   }
 }
 
+TEST(Decimal, ArithmeticRoundsHalvesAwayFromZero) {
+  const auto number = [](Str text) { return Decimal::parse(text).value(); };
+  EXPECT_EQ((number("129.99") * 3 - number("0.97") + 1).to_string(), "390.0");
+  EXPECT_EQ((number("-12345678901.5") * number("1000000.25")).to_string(),
+            "-12345681987919725.375");
+  EXPECT_EQ((number("-1e-18") * number("0.5")).to_string(), "-0.000000000000000001");
+  EXPECT_EQ((Decimal(2) / -3).to_string(), "-0.666666666666666667");
+  EXPECT_EQ((number("1e20") / number("1.6e20")).to_string(), "0.625");
+  EXPECT_EQ(number("-2.345").rounded(2).to_string(), "-2.35");
+  EXPECT_THROW(number("1e20") + number("1e20"), std::overflow_error);
+  EXPECT_THROW(number("1e10") * number("2e10"), std::overflow_error);
+  EXPECT_THROW(number("1e20") / number("0.5"), std::overflow_error);
+  EXPECT_THROW(Decimal(1) / 0, std::domain_error);
+}
+
 }  // namespace
 }  // namespace quern

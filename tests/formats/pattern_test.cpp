@@ -50,5 +50,13 @@ TEST(Patterns, SkipOnlyLinesThatCannotMatch) {
   }
 }
 
+TEST(PatternGroups, AreThoseOfTheFirstMatch) {
+  const Pattern pattern(R"((\w+)=(\d+)?)");
+  EXPECT_EQ(pattern.captures<2>("- a=12 b=3"), (std::array<Str, 2>{"a", "12"}));
+  EXPECT_EQ(pattern.captures<2>("a="), (std::array<Str, 2>{"a", ""}));
+  EXPECT_EQ(pattern.captures<2>("="), std::nullopt);
+  EXPECT_THROW(pattern.captures<3>("a=1"), Error);
+}
+
 }  // namespace
 }  // namespace quern::test

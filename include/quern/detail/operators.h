@@ -10,9 +10,10 @@ namespace quern::detail {
 
 // An operator with a function and a writer for what that emits.
 template <typename Kind, typename Function>
-class Emitting : public Kind {
+class EmittingOperator : public Kind {
  public:
-  Emitting(const Function& user_function, Sink& sink) : function(user_function), writer(sink) {}
+  EmittingOperator(const Function& user_function, Sink& sink)
+      : function(user_function), writer(sink) {}
   void flush() override { writer.flush(); }
 
  protected:
@@ -29,9 +30,9 @@ auto factory_of(Function function) {
 
 // Calls `function(text, carried, pen)`.
 template <typename Function>
-class TextMapper : public Emitting<TextOperator, Function> {
+class TextMapper : public EmittingOperator<TextOperator, Function> {
  public:
-  using Emitting<TextOperator, Function>::Emitting;
+  using EmittingOperator<TextOperator, Function>::EmittingOperator;
   void run(Text text, Str carried) override {
     Pen pen(this->writer);
     this->function(text, carried, pen);
@@ -40,9 +41,9 @@ class TextMapper : public Emitting<TextOperator, Function> {
 
 // Calls `function(page, pen)`.
 template <typename Function>
-class PageMapper : public Emitting<PageOperator, Function> {
+class PageMapper : public EmittingOperator<PageOperator, Function> {
  public:
-  using Emitting<PageOperator, Function>::Emitting;
+  using EmittingOperator<PageOperator, Function>::EmittingOperator;
   void run(const Page& page) override {
     Pen pen(this->writer);
     this->function(page, pen);
@@ -51,9 +52,9 @@ class PageMapper : public Emitting<PageOperator, Function> {
 
 // Calls `function(record, scratch, pen)`.
 template <typename Function>
-class RecordMapper : public Emitting<RecordOperator, Function> {
+class RecordMapper : public EmittingOperator<RecordOperator, Function> {
  public:
-  using Emitting<RecordOperator, Function>::Emitting;
+  using EmittingOperator<RecordOperator, Function>::EmittingOperator;
   void push(Batch batch) override {
     Pen pen(this->writer);
     for (const Record record : batch) this->function(record, scratch_, pen);
@@ -65,9 +66,9 @@ class RecordMapper : public Emitting<RecordOperator, Function> {
 
 // Calls `function(key, readers, scratch, pen)`.
 template <typename Function>
-class Reducer : public Emitting<GroupOperator, Function> {
+class Reducer : public EmittingOperator<GroupOperator, Function> {
  public:
-  using Emitting<GroupOperator, Function>::Emitting;
+  using EmittingOperator<GroupOperator, Function>::EmittingOperator;
   void run(std::span<const std::unique_ptr<Cursor>> inputs) override {
     std::vector<GroupReader> readers;
     readers.reserve(inputs.size());

@@ -45,11 +45,11 @@ concept Bulk = requires(RowWriter& row, std::span<const T> values) { row.scalars
 // Whether a T takes the cells of its parts, and not one of its own.
 template <typename T>
 concept Spread =
-    (Product<T> && !Bulk<T>) || Optional<T> || kIsA<T, Descending> || std::same_as<T, Unit>;
+    (Product<T> && !Atom<T>) || Optional<T> || kIsA<T, Descending> || std::same_as<T, Unit>;
 
 template <typename T>
 constexpr CellType cell_type() {
-  if constexpr (String<T> || std::same_as<T, char> || std::same_as<T, Document>) {
+  if constexpr (String<T> || std::same_as<T, char> || (Atom<T> && !std::same_as<T, Place>)) {
     return CellType::text;
   } else if constexpr (Integer<T> || std::is_enum_v<T>) {
     return CellType::integer;
@@ -89,6 +89,8 @@ void write_cells(RowWriter& row, const T& value) {
     row.text({&value, 1});
   } else if constexpr (Bulk<T>) {
     row.scalars(std::span(&value, 1));
+  } else if constexpr (Atom<T>) {
+    row.text(value.to_string());
   } else if constexpr (std::is_integral_v<T>) {
     if (std::cmp_less(+value, 0)) return row.negative(0 - static_cast<uint64_t>(value));
     write_cells(row, static_cast<uint64_t>(value));

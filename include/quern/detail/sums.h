@@ -13,18 +13,15 @@ concept SignedTerm = (Integer<T> && !Unsigned<T>) || std::same_as<T, Decimal>;
 
 template <typename T>
 inline constexpr bool kIsSummable = !is_or_holds<T>([]<typename U> {
-  return std::same_as<U, bool> ||
+  return std::same_as<U, bool> || Atom<U> ||
          !(Integer<U> || std::same_as<U, Decimal> || Product<U> || Array<U>);
 });
 
 // Stands for low + wraps * 2^bits.
 template <typename T>
-class WrappingSum {
- public:
+struct WrappingSum {
   T low{};
   int64_t wraps = 0;
-
-  WrappingSum() = default;  // so that it is no Struct
 };
 
 // The same bytes as a T if it has not wrapped, so terms and sums mix in a shuffle.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <quern/decimal.h>
+#include <quern/time.h>
 #include <quern/types.h>
 
 #include <array>
@@ -53,6 +54,11 @@ concept Struct = std::is_class_v<T> && std::is_aggregate_v<T> && !std::is_empty_
 // Something that `auto& [...parts]` takes apart.
 template <typename T>
 concept Product = Tuple<T> || Struct<T>;
+
+// Structs of quern's own, which stand for one thing.
+template <typename T>
+concept Atom = std::same_as<T, Document> || std::same_as<T, Place> || std::same_as<T, Date> ||
+               std::same_as<T, Timestamp>;
 
 template <typename... Types>
 struct TypeList {};

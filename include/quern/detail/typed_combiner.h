@@ -88,3 +88,12 @@ class TypedCombiner : public Combiner {
 };
 
 }  // namespace quern::detail
+
+namespace quern {
+
+// A function of two values that returns one. See <quern/combiners.h>.
+template <typename Function, typename V>
+concept CombinerOf =
+    std::convertible_to<std::invoke_result_t<const Function&, V, V>, detail::Argument<V>>;
+
+}  // namespace quern

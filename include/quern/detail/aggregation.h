@@ -1,0 +1,72 @@
+#pragma once
+
+#include <quern/detail/folds.h>
+#include <quern/detail/typed_combiner.h>
+
+// Pairs::aggregate, from the other steps.
+
+namespace quern::detail {
+
+template <typename A, typename V>
+using StateOf = std::remove_cvref_t<decltype(std::declval<const A&>().start(std::declval<V>()))>;
+
+// Several aggregates as one, whose state and result are tuples.
+template <typename V, typename Indices, typename... Aggregates>
+struct AllOf;
+
+template <typename V, size_t... kIndex, typename... Aggregates>
+struct AllOf<V, std::index_sequence<kIndex...>, Aggregates...> {
+  static constexpr bool kCommutative = (kIsCommutative<Aggregates> && ...);
+  using State = std::tuple<StateOf<Aggregates, V>...>;
+
+  std::tuple<Aggregates...> each;
+
+  State start(const V& value) const { return State(std::get<kIndex>(each).start(value)...); }
+
+  State operator()(State earlier, State later) const {
+    return checked_cast<State>(std::make_tuple(std::get<kIndex>(each).merge(
+        std::get<kIndex>(std::move(earlier)), std::get<kIndex>(std::move(later)))...));
+  }
+
+  auto finish(const State& state) const {
+    return std::make_tuple(std::get<kIndex>(each).finish(std::get<kIndex>(state))...);
+  }
+
+  auto results(auto pairs) const {
+    // They are read more than once then, which a pipe does not allow.
+    if ((std::derived_from<Aggregates, Holistic> || ...)) pairs = pairs.in_input_order();
+    auto all = pairs.map_values([*this](const V& value) { return start(value); })
+                   .combine(*this)
+                   .map_values([*this](const State& state) { return finish(state); });
+    (fill_in<kIndex>(all, pairs), ...);
+    return all;
+  }
+
+ private:
+  template <size_t kSlot>
+  void fill_in(auto& all, const auto& pairs) const {
+    if constexpr (std::derived_from<Aggregates...[kSlot], Holistic>) {
+      all = all.group()
+                .with(std::get<kSlot>(each).results(pairs))
+                .reduce([](const auto& /*key*/, auto others, auto own) {
+                  auto result = *others.begin();
+                  for (const auto& found : own) std::get<kSlot>(result) = found;
+                  return result;
+                });
+    }
+  }
+};
+
+}  // namespace quern::detail
+
+namespace quern {
+
+// See <quern/aggregates.h>.
+template <typename A, typename V>
+concept AggregateOf =
+    Value<detail::StateOf<A, V>> && requires(const A aggregate, detail::StateOf<A, V> state) {
+      { aggregate.merge(state, state) } -> std::convertible_to<detail::StateOf<A, V>>;
+      { aggregate.finish(state) } -> Value;
+    };
+
+}  // namespace quern

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <quern/rows.h>
+
+#include <charconv>
+
+// Rows, parsed into the members of a struct or a tuple.
+
+namespace quern {
+namespace detail {
+
+template <typename T>
+concept PlainField = String<T> || (Number<T> && !std::same_as<T, char>) || std::same_as<T, Date> ||
+                     std::same_as<T, Timestamp>;
+
+template <typename T>
+concept Field = PlainField<T> || (Optional<T> && PlainField<typename T::value_type>);
+
+template <typename... Parts>
+consteval bool are_fields(TypeList<Parts...> /*parts*/) {
+  return (Field<Parts> && ...);
+}
+
+std::optional<bool> parse_bool(Str text);
+
+// Makes the row a bad record. `form` says what the field should have been.
+void reject_field(const Row& row, size_t column, const Column& name, Str form);
+
+// Nothing if the row has been rejected.
+template <PlainField T>
+std::optional<T> read_field(const Row& row, size_t column, const Column& name) {
+  const Str text = row[column];
+  const auto required = [&](std::optional<T> parsed, Str form) {
+    if (!parsed) reject_field(row, column, name, form);
+    return parsed;
+  };
+  if constexpr (String<T>) {
+    return T(text);
+  } else if constexpr (std::same_as<T, Decimal>) {
+    return row.number(column);
+  } else if constexpr (std::same_as<T, bool>) {
+    return required(parse_bool(text), "true or false");
+  } else if constexpr (std::same_as<T, Date>) {
+    return required(T::parse(text), "a date whose day and month are clear, like 2027-01-31");
+  } else if constexpr (std::same_as<T, Timestamp>) {
+    return required(T::parse(text), "a time whose day and month are clear, like 2027-01-31 19:30");
+  } else {
+    T number{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error == std::errc() && end == text.end()) return number;
+    // Rarer forms: +7, 7.0, or a decimal comma.
+    const std::optional<Decimal> exact = row.number(column);
+    if (!exact) return std::nullopt;
+    if constexpr (Floating<T>) {
+      return static_cast<T>(exact->to_double());
+    } else {
+      number = static_cast<T>(exact->units() / Decimal::kUnitsInOne);
+      return required(number == *exact ? std::optional(number) : std::nullopt,
+                      "a whole number that fits its type");
+    }
+  }
+}
+
+template <Field T>
+bool read_member(const Row& row, size_t column, const Column& name, T& member) {
+  if constexpr (Optional<T>) {
+    if (row[column].empty()) return true;
+    member = read_field<typename T::value_type>(row, column, name);
+    return member.has_value();
+  } else {
+    std::optional<T> field = read_field<T>(row, column, name);
+    if (field) member = *std::move(field);
+    return field.has_value();
+  }
+}
+
+}  // namespace detail
+
+// A struct or a tuple of text, numbers, bool, Date and Timestamp; or of optionals of these.
+template <typename T>
+concept RowType = detail::Product<T> && detail::are_fields(detail::PartsOf<T>());
+
+// A field that does not parse makes its row a bad record. An empty one gives an empty optional.
+template <RowType T>
+class RecordInput {
+ public:
+  RecordInput(RowInput rows, std::vector<Column> columns)
+      : rows_(std::move(rows)), columns_(std::move(columns)) {}
+
+  // `function(record, emit)` emits any number of pairs.
+  template <Key K, Value V, Emitting<K, V, const T&> Function>
+  Pairs<K, V> map(Function function) const {
+    return rows_.template map<K, V>(
+        [function = std::move(function), names = columns_](const Row& row, auto& emit) mutable {
+          T record{};
+          auto& [... members] = record;
+          size_t column = 0;
+          const auto read = [&](auto& member) {
+            const size_t i = column++;
+            return detail::read_member(row, i, names[i], member);
+          };
+          if ((read(members) && ...)) function(std::as_const(record), emit);
+        });
+  }
+
+  // Each record under its `key`, which is a pointer to a member, or a function of the record.
+  template <std::invocable<const T&> Function>
+  auto key_by(Function key) const {
+    return map<detail::ResultOf<Function, const T&>, T>(
+        [key = std::move(key)](const T& record, auto& emit) mutable {
+          emit(std::invoke(key, record), record);
+        });
+  }
+
+  // For a std::pair: its first member as the key, and its second as the value.
+  auto pairs() const
+    requires detail::kIsA<T, std::pair>
+  {
+    return map<typename T::first_type, typename T::second_type>(
+        [](const T& pair, auto& emit) { emit(pair.first, pair.second); });
+  }
+
+ private:
+  RowInput rows_;
+  std::vector<Column> columns_;
+};
+
+}  // namespace quern

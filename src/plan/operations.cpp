@@ -1,0 +1,35 @@
+// The parts of joins, samples and quantiles that need no template.
+
+#include <quern/pairs.h>
+
+#include <cmath>
+#include <format>
+#include <stdexcept>
+
+#include "base/fail.h"
+#include "base/hash.h"
+#include "base/record_limit.h"
+#include "base/units.h"
+
+namespace quern::detail {
+
+void require_share(double share, Str method) {
+  if (share >= 0 && share <= 1) return;
+  fail<UsageError>("{}() takes a share from 0 to 1, not {}", method, share);
+}
+
+void require_room_for_join(size_t bytes) {
+  if (bytes <= longest_record()) return;
+  throw std::length_error(
+      std::format("both sides of a join have many values, one over {}; combine a side first, or "
+                  "raise --memory",
+                  format_size(longest_record())));
+}
+
+bool is_sampled(Str pair, double share, uint64_t seed) {
+  constexpr int kBits = std::numeric_limits<double>::digits;
+  const uint64_t hash = XXH3_64bits_withSeed(pair.data(), pair.size(), seed);
+  return std::ldexp(static_cast<double>(hash >> (64 - kBits)), -kBits) < share;
+}
+
+}  // namespace quern::detail
