@@ -52,8 +52,9 @@ std::string Advance::line(size_t columns) const {
   }
   std::string bar;
   if (total > 0 && activity.size() + kBarWidth + figures.size() + 4 <= columns) {
-    bar = std::format("[{:{}}] ", std::string(static_cast<size_t>(share * kBarWidth), '='),
-                      kBarWidth);
+    bar = std::string(static_cast<size_t>(share * kBarWidth), '=');
+    bar.resize(kBarWidth, ' ');
+    bar = '[' + bar + "] ";
   }
   return std::format("{} {}{}", activity, bar, figures).substr(0, columns);
 }

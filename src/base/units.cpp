@@ -11,7 +11,8 @@ std::string format_size(uint64_t bytes) {
   size_t unit = 0;
   double amount = static_cast<double>(bytes) / 1000;
   for (; amount >= 999.5 && unit + 1 < kUnits.size(); ++unit) amount /= 1000;
-  return std::format("{:.{}f} {}", amount, amount < 9.95 ? 1 : 0, kUnits[unit]);
+  return amount < 9.95 ? std::format("{:.1f} {}", amount, kUnits[unit])
+                       : std::format("{:.0f} {}", amount, kUnits[unit]);
 }
 
 std::string format_count(uint64_t count, std::string_view noun) {
@@ -31,7 +32,7 @@ std::string format_total(int64_t total) {
 
 std::string format_seconds(uint64_t microseconds) {
   const double seconds = static_cast<double>(microseconds) / 1e6;
-  return std::format("{:.{}f} s", seconds, seconds < 1 ? 3 : 1);
+  return seconds < 1 ? std::format("{:.3f} s", seconds) : std::format("{:.1f} s", seconds);
 }
 
 }  // namespace quern

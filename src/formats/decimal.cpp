@@ -140,8 +140,8 @@ Decimal Decimal::rounded(unsigned places) const {
 
 std::string Decimal::to_string() const {
   const Wide magnitude = magnitude_of(*this);
-  std::string text = std::format("{}{}.{:0{}}", high_ < 0 ? "-" : "", magnitude / kUnitsInOne,
-                                 static_cast<uint64_t>(magnitude % kUnitsInOne), kPlaces);
+  std::string text = std::format("{}{}.{:018}", high_ < 0 ? "-" : "", magnitude / kUnitsInOne,
+                                 static_cast<uint64_t>(magnitude % kUnitsInOne));
   text.resize(std::max(text.find_last_not_of('0'), text.find('.') + 1) + 1);
   return text;
 }

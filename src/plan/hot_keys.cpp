@@ -16,7 +16,9 @@ Report::Chart hot_key_chart(std::string title, const KeySample& sample,
     if (sightings < (records == sightings ? 2 : kSightingsBeyondChance)) continue;
     const auto value = static_cast<double>(records);
     const double percent = 100 * value / static_cast<double>(sample.records);
-    chart.bars.push_back({show(key), value, std::format("{:.{}f}%", percent, percent < 1 ? 2 : 1)});
+    chart.bars.push_back(
+        {show(key), value,
+         percent < 1 ? std::format("{:.2f}%", percent) : std::format("{:.1f}%", percent)});
   }
   const std::string all = format_count(sample.records, "record");
   chart.note = chart.bars.empty()

@@ -65,7 +65,8 @@ std::string duration_text(uint64_t microseconds) {
   const auto amount = static_cast<double>(microseconds);
   if (microseconds < 1000) return std::format("{} µs", microseconds);
   if (microseconds < 999'500) return std::format("{:.3g} ms", amount / 1e3);
-  return std::format("{:.{}f} s", amount / 1e6, microseconds < 100'000'000 ? 1 : 0);
+  if (microseconds < 100'000'000) return std::format("{:.1f} s", amount / 1e6);
+  return std::format("{:.0f} s", amount / 1e6);
 }
 
 }  // namespace quern
