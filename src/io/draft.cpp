@@ -14,10 +14,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Each that fails means that another run has moved its result in or out meanwhile.
+constexpr int kMostAttempts = 1000;
+
+bool is_lost_race(int error) { return error == EEXIST || error == ENOTEMPTY || error == ENOENT; }
+
 // Makes the folders on the way.
 fs::path prepare(const std::string& destination) {
   std::error_code error;
-  fs::path path = fs::weakly_canonical(fs::absolute(destination), error);
+  fs::path path;
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    path = fs::weakly_canonical(fs::absolute(destination), error);
+    if (!is_lost_race(error.value())) break;
+  }
   if (!path.has_filename()) path = path.parent_path();
   if (!error) fs::create_directories(path.parent_path(), error);
   if (error) fail<SystemError>("cannot create {}: {}", destination, error.message());
@@ -41,14 +50,20 @@ bool Draft::try_move(unsigned flags) const {
   return renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, destination_.c_str(), flags) == 0;
 }
 
+bool Draft::try_to_take_place() {
+  if (try_move(check_(destination_) ? RENAME_EXCHANGE : RENAME_NOREPLACE)) return true;
+  if (is_lost_race(errno)) return false;
+  // The file system has only plain renames, which replace a file but not a folder.
+  if (check_(destination_) && fs::is_directory(path_)) folder_.set_aside(destination_.filename());
+  return try_move(0);
+}
+
 void Draft::commit() {
   File::open(path_).sync();
   const SignalsDeferred deferred;
-  if (!try_move(check_(destination_) ? RENAME_EXCHANGE : RENAME_NOREPLACE)) {
-    // Another run was quicker, or the file system has only plain renames, which replace a file but
-    // not a folder.
-    if (check_(destination_) && fs::is_directory(path_)) folder_.set_aside(destination_.filename());
-    if (!try_move(0)) fail_errno("cannot move the result to {}", destination_.string());
+  for (int attempt = 1; !try_to_take_place(); ++attempt) {
+    if (is_lost_race(errno) && attempt < kMostAttempts) continue;
+    fail_errno("cannot move the result to {}", destination_.string());
   }
   last_words_.clear();
   File::open(destination_.parent_path()).sync();

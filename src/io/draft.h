@@ -26,6 +26,8 @@ class Draft {
 
  private:
   bool try_move(unsigned flags) const;
+  // If it fails, errno says why.
+  bool try_to_take_place();
 
   std::filesystem::path destination_;
   Check check_;

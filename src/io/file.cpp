@@ -122,7 +122,9 @@ void File::close() {
 }
 
 void File::sync() {
-  if (fsync(descriptor_) != 0) fail_errno("cannot write {}", name_);
+  // These two say that there is no such thing here, as for folders on many mounts.
+  if (fsync(descriptor_) != 0 && errno != EINVAL && errno != ENOTSUP)
+    fail_errno("cannot write {}", name_);
 }
 
 }  // namespace quern

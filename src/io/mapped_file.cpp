@@ -27,7 +27,8 @@ MappedFile::MappedFile(InputFile input, size_t most_resident)
     handler.sa_flags = SA_SIGINFO;
     sigaction(SIGBUS, &handler, &earlier_handler);
   });
-  const void* memory = mmap(nullptr, input_.size, PROT_READ, MAP_SHARED, file_.descriptor(), 0);
+  // Nothing is written, so this equals MAP_SHARED, which FUSE refuses under direct_io.
+  const void* memory = mmap(nullptr, input_.size, PROT_READ, MAP_PRIVATE, file_.descriptor(), 0);
   if (memory == MAP_FAILED) fail_errno("cannot map {}", input_.path);
   bytes_ = {static_cast<const char*>(memory), input_.size};
   mapping_of_thread = this;

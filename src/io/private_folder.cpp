@@ -68,17 +68,33 @@ bool put_back(const File& folder) {
          renameat(folder.descriptor(), kAside, folder.descriptor(), kObsolete) == 0;
 }
 
+// The folder may be a new one that its maker has yet to lock. So the lock is held until nothing
+// else is left, and after that the folder goes only if it is empty.
 void dispose_of(const fs::path& path, std::optional<File>& lock) {
-  if (!put_back(open_folder(AT_FDCWD, path.c_str()))) return;
-  lock.reset();  // NFS cannot delete a file that is open
-  remove_tree(AT_FDCWD, path.c_str());
+  const File folder = open_folder(AT_FDCWD, path.c_str());
+  if (!put_back(folder)) return;
+  for_each_name(folder, [&](const char* name) {
+    if (name != std::string_view(kLock)) remove_tree(folder.descriptor(), name);
+  });
+  unlinkat(folder.descriptor(), kLock, 0);
+  lock.reset();  // NFS keeps a deleted file for as long as it is open
+  unlinkat(AT_FDCWD, path.c_str(), AT_REMOVEDIR);
 }
 
 // Nothing if that fails; errno then says why.
 std::optional<File> try_lock(const fs::path& folder) {
-  File lock(open((folder / kLock).c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600), {});
+  const fs::path path = folder / kLock;
+  File lock(open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600), {});
   if (lock.descriptor() < 0 || flock(lock.descriptor(), LOCK_EX | LOCK_NB) != 0) return {};
-  return lock;
+  // Its last holder may have deleted it since it was opened.
+  struct stat held{};
+  struct stat named{};
+  if (fstat(lock.descriptor(), &held) == 0 && lstat(path.c_str(), &named) == 0 &&
+      held.st_ino == named.st_ino) {
+    return lock;
+  }
+  errno = ENOENT;
+  return {};
 }
 
 void dispose_of_abandoned(const fs::path& parent) {
@@ -105,8 +121,7 @@ PrivateFolder::PrivateFolder(const fs::path& parent, const std::string& purpose)
     path_ = name;
     lock_ = try_lock(path_);
     // Where locks do not work at all, no other run gets one either.
-    taken = lock_ ? access((path_ / kLock).c_str(), F_OK) != 0
-                  : errno == EWOULDBLOCK || errno == ENOENT;
+    taken = !lock_ && (errno == EWOULDBLOCK || errno == ENOENT);
     if (taken) remove();
   }
 }
@@ -123,8 +138,11 @@ void PrivateFolder::remove() {
 
 void PrivateFolder::set_aside(const fs::path& name) {
   const fs::path entry = path_.parent_path() / name;
+  // What an earlier call set aside has been replaced since.
+  const File folder = open_folder(AT_FDCWD, path_.c_str());
+  if (put_back(folder)) remove_tree(folder.descriptor(), kObsolete);
   if (mkdir((path_ / kAside).c_str(), S_IRWXU) != 0 ||
-      rename(entry.c_str(), (path_ / kAside / name).c_str()) != 0) {
+      (rename(entry.c_str(), (path_ / kAside / name).c_str()) != 0 && errno != ENOENT)) {
     fail_errno("cannot move {} out of the way", entry.string());
   }
 }

@@ -23,7 +23,8 @@ class PrivateFolder {
   const std::filesystem::path& path() const { return path_; }
 
   // Moves an entry of the parent in here. When this folder is removed, however that comes about,
-  // the entry goes back unless another has taken its name.
+  // the entry goes back unless another has taken its name. If another run was quicker to move it,
+  // nothing happens.
   void set_aside(const std::filesystem::path& name);
 
  private:

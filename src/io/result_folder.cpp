@@ -27,10 +27,17 @@ bool is_result_name(std::string_view name) {
 }
 
 bool check_folder(const fs::path& destination, bool overwrite) {
-  if (!fs::exists(fs::symlink_status(destination))) return false;
-  check_replaceable(destination, overwrite, fs::is_directory(destination), [&] {
+  const fs::file_status status = fs::symlink_status(destination);
+  if (!fs::exists(status)) return false;
+  check_replaceable(destination, overwrite, fs::is_directory(status), [&] {
+    std::error_code error;
+    const fs::directory_iterator entries(destination, error);
+    // Another run may have set it aside just now.
+    if (error && error != std::errc::no_such_file_or_directory) {
+      fail<SystemError>("cannot list {}: {}", destination.string(), error.message());
+    }
     std::vector<std::string> names;
-    for (const fs::directory_entry& entry : fs::directory_iterator(destination)) {
+    for (const fs::directory_entry& entry : entries) {
       names.push_back(entry.path().filename().string() +
                       (entry.is_directory() || entry.is_symlink() ? "/" : ""));
     }

@@ -20,9 +20,15 @@ bool Destination::may_reach_terminal() const {
   return isatty(file_->descriptor()) != 0 || S_ISFIFO(file_->status().st_mode);
 }
 
+void Destination::finish_file() {
+  if (!file_) return;
+  if (folder_) file_->sync();
+  file_->close();
+}
+
 void Destination::write(size_t part, Str text) {
   for (; folder_ && parts_begun_ <= part; ++parts_begun_) {
-    if (file_) file_->sync();
+    finish_file();
     file_ = folder_->create_part();
   }
   if (file_) file_->write(text);
@@ -32,8 +38,7 @@ void Destination::write(size_t part, Str text) {
 void Destination::commit(size_t parts) {
   write(parts - 1, "");
   if (table_) table_->commit();
-  if (!file_) return;
-  folder_ ? file_->sync() : file_->close();
+  finish_file();
   if (folder_) folder_->commit();
 }
 

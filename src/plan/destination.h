@@ -28,6 +28,8 @@ class Destination {
   void commit(size_t parts);
 
  private:
+  void finish_file();
+
   std::optional<ResultFolder> folder_;
   std::optional<File> file_;
   std::optional<TableLoader> table_;

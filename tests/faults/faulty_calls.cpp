@@ -6,11 +6,13 @@
 //         damage    a read from a file without a name has a bit flipped
 //         a number  that signal comes first
 //   LIKE_NFS=1      there are only plain renames, and no files without names
+//   LIKE_FUSE=1     folders cannot be synced, and files have no shared mappings
 
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -147,7 +149,24 @@ ssize_t pwrite(int file, const void* bytes, size_t size, off_t offset) {
 [[gnu::alias("pread")]] ssize_t pread64(int file, void* bytes, size_t size, off_t offset);
 [[gnu::alias("pwrite")]] ssize_t pwrite64(int file, const void* bytes, size_t size, off_t offset);
 
-int fsync(int file) { return fail_or_pass_on(fsync, "fsync", file); }
+void* mmap(void* address, size_t size, int protection, int flags, int file, off_t offset) noexcept {
+  if ((flags & MAP_SHARED) != 0 && !setting("LIKE_FUSE").empty()) {
+    errno = ENODEV;
+    return MAP_FAILED;
+  }
+  return pass_on(mmap, "mmap", address, size, protection, flags, file, offset);
+}
+
+int fsync(int file) {
+  struct stat status{};
+  syscall(SYS_fstat, file, &status);
+  if (S_ISDIR(status.st_mode) && !setting("LIKE_FUSE").empty()) {
+    errno = EINVAL;
+    return -1;
+  }
+  return fail_or_pass_on(fsync, "fsync", file);
+}
+
 int flock(int file, int how) noexcept { return fail_or_pass_on(flock, "flock", file, how); }
 int fstat(int file, struct stat* status) noexcept {
   return fail_or_pass_on(fstat, "fstat", file, status);

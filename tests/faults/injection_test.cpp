@@ -147,5 +147,41 @@ TEST_P(Injection, ASignalEndsTheRun) {
 INSTANTIATE_TEST_SUITE_P(Faults, Injection, ::testing::ValuesIn(scenarios()),
                          [](const auto& each) { return each.param.name; });
 
+using Interleaving = Command;
+
+// One run is stopped when it has made its folder and not yet locked it. A second, which takes that
+// folder for abandoned, is stopped at each of its operations in turn while the first goes on.
+TEST_F(Interleaving, CleaningUpSparesAFolderThatIsInUse) {
+  write_file("text", "a\n");
+  EXPECT_EQ(output_of(R"sh(
+    state() { cut -d ' ' -f 3 "/proc/$1/stat" 2>/dev/null; }
+    run_until() {
+      FAULT=$(kill -l STOP) FAULT_AT=$1 FAULT_LOG=$2 faulty_quern sort "$3" -qo out --overwrite 2>&1 &
+      while [[ $(state $!) == [RSD] ]]; do sleep 0.001; done
+    }
+    mkfifo pipe
+    for ((made = 1; made < 100; made++)); do
+      rm -f log
+      FAULT=$(kill -l CONT) FAULT_AT=$made FAULT_LOG=log faulty_quern sort text -qo out --overwrite
+      [[ $(<log) != mkdtemp ]] || break
+    done
+    for ((step = 1; step <= made + 15; step++)); do
+      rm -rf out log
+      run_until $((made + 1)) log pipe
+      first=$!
+      [[ $(<log) == open ]] || echo "stopped at $(<log)"
+      run_until $step other.log text
+      kill -CONT $first
+      exec 3>pipe
+      kill -CONT $!
+      wait $!
+      echo b >&3
+      exec 3>&-
+      wait $first
+      [[ $(cat out/*) == b ]] || echo "step $step"
+    done)sh"),
+            "");
+}
+
 }  // namespace
 }  // namespace quern::test
