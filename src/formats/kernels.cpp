@@ -135,13 +135,14 @@ void count_letters(std::string_view text, uint64_t* counts) {
 
 size_t skip_ascii(std::string_view text) {
   constexpr size_t kStep = 4 * kBlock;
+  const hn::RebindToSigned<Bytes> with_sign;  // what is not ASCII is then negative
   size_t offset = 0;
   for (; offset + kStep <= text.size(); offset += kStep) {
-    Vector all = load(text.data() + offset);
+    auto least = hn::BitCast(with_sign, load(text.data() + offset));
 #pragma GCC unroll 16
     for (size_t i = kLanes; i < kStep; i += kLanes)
-      all = hn::Or(all, load(text.data() + offset + i));
-    if (!hn::AllFalse(Bytes(), hn::TestBit(all, splat(0x80)))) break;
+      least = hn::Min(least, hn::BitCast(with_sign, load(text.data() + offset + i)));
+    if (!hn::AllTrue(with_sign, hn::Gt(least, hn::Zero(with_sign)))) break;
   }
   return offset;
 }
@@ -317,10 +318,10 @@ void classify_markup(std::string_view html, detail::MarkupBits* blocks) {
 #undef QUERN_VISITOR
 
 [[maybe_unused]] Kernels kernel_set(const char* name) {
-  return {name,          count_line_ends,    count_byte,
-          count_letters, skip_ascii,         list_either_byte,
-          list_words,    list_fields,        find_last_label_colon,
-          find<0>,       find < 'a' ^ 'A' >, classify_markup};
+  return {name,          count_line_ends, count_byte,
+          count_letters, skip_ascii,      list_either_byte,
+          list_words,    list_fields,     find_last_label_colon,
+          find<0>,       find<'a' ^ 'A'>, classify_markup};
 }
 
 }  // namespace

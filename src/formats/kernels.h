@@ -42,7 +42,7 @@ struct Kernels {
   // Adds to the 26 counts of the ASCII letters, in either case.
   void (*count_letters)(std::string_view text, uint64_t* counts);
 
-  // No more than the size of the ASCII at the front, and not much less.
+  // No more than the size of the ASCII at the front, up to a NUL, and not much less.
   size_t (*skip_ascii)(std::string_view text);
 
   // Lists the offsets of both bytes, and returns their number.

@@ -20,10 +20,10 @@ bool Chunk::may_be_cut(Str line) const {
 
 void Chunk::for_each_stretch(std::function_ref<void(const Stretch&)> visit) {
   Str rest = bytes_;
-  is_valid_ = is_valid_ || origin_.source.content != Content::text || is_valid_utf8(rest);
+  is_valid_ = is_valid_ || origin_.source.content != Content::text || is_valid_text(rest);
   if (!is_valid_) {
     const char* long_line_end = rest.begin();  // before its LF or CR
-    for (size_t bad = 0; (bad = find_invalid_utf8(rest)) != Str::npos;) {
+    for (size_t bad = 0; (bad = find_invalid_text(rest)) != Str::npos;) {
       size_t begin = rest.find_last_of("\n\r", bad) + 1;
       if (&rest[bad] >= long_line_end) {
         const size_t end = next_line_start(rest, bad + 1, rest.size(), LineEnds::any);
@@ -90,10 +90,12 @@ std::string Chunk::good_lines() {
 }
 
 void Chunk::reject_encoding(const char* bad_byte) {
-  reject(bad_byte,
-         "not valid text; if the file is not UTF-8, name its encoding, as in "
-         "--encoding windows-1252",
-         0);
+  constexpr Str kNotUtf8 =
+      "not valid text; if the file is not UTF-8, name its encoding, as in --encoding windows-1252";
+  constexpr Str kHasNul =
+      "has a NUL byte, so the file is likely binary, or UTF-16 without a byte-order mark; if it "
+      "is text, name its encoding, as in --encoding UTF-16LE";
+  reject(bad_byte, *bad_byte == '\0' ? kHasNul : kNotUtf8, 0);
 }
 
 void Chunk::reject(const char* where, Str reason, uint64_t lines_back) {

@@ -43,10 +43,12 @@ class Kernel : public ::testing::TestWithParam<Kernels> {
 
 TEST_P(Kernel, SkipsOnlyAscii) {
   for (size_t ascii = 0; ascii < 1000; ++ascii) {
-    const size_t skipped =
-        GetParam().skip_ascii(std::string(ascii, 'a') + '\x80' + std::string(300, 'a'));
-    ASSERT_LE(skipped, ascii);
-    ASSERT_GT(skipped + 256, ascii);
+    for (const char stop : {'\x80', '\0'}) {
+      const size_t skipped =
+          GetParam().skip_ascii(std::string(ascii, 'a') + stop + std::string(300, 'a'));
+      ASSERT_LE(skipped, ascii);
+      ASSERT_GT(skipped + 256, ascii);
+    }
   }
 }
 

@@ -79,7 +79,7 @@ std::string random_text(unsigned seed, size_t size) {
       "Schön",    "Scho\u0308n",  "ΟΔΟΣ",        "İstanbul",      "Привет",
       "漢字。漢", "soft\u00ADly", "\u00AD",      "\u212Aelvin",   "Ⱥ",
       "𐐀𐐁",       "don’t",        "no\u00A0gap", "q\u0307\u0323", "\u1112\u1161\u11AB",
-      "a,b",      "x\\y",         "हिन्दी",       {"\0\1", 2},     "42"};
+      "a,b",      "x\\y",         "हिन्दी",       "\1\2",          "42"};
   const std::vector<std::string> gaps{" ",  " ",    " ",  " ",    " ",  " ",  ", ", "\t",
                                       "\n", "\r\n", "\r", "\n\n", ". ", "\f", "-",  "\v"};
   std::mt19937 random(seed);
