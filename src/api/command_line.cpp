@@ -34,7 +34,9 @@ std::vector<CommonOption> common_options() {
   using Value = const OptionValue&;
   return {
       {{Kind::option, "-o,--output", "A new folder of parts, or the file for sqlite", "PATH"},
-       [](Line& line, Value value) { line.settings.output = value.path(); }},
+       [](Line& line, Value value) {
+         line.settings.output = value.path() == "-" ? "" : value.path();
+       }},
       {{Kind::flag, "--overwrite", "Replace an earlier result once the new one is complete"},
        [](Line& line, Value value) { line.settings.overwrite = value.flag(); }},
       {{Kind::option, "--reducers", "How many part files to write", "N"},

@@ -51,8 +51,8 @@ Text JobSetup::read_side_file(const std::string& path) {
   SideFile& side = side_files_.emplace_back();
   if (line_ != nullptr && !path.empty()) {
     const FileList found = files_.list({path});
-    if (found.size() != 1 || found[0].path != path) {
-      fail("{} is a folder, but one file is needed", path);
+    if (found.size() != 1 || !found[0].trail.empty()) {
+      fail("{} is a folder or several files, but one file is needed", path);
     }
     side.input = found[0];
     auto text = decode(stream_of(files_.read(side.input)), side.input, {line_->settings.encoding});

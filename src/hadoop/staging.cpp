@@ -12,43 +12,59 @@
 #include "base/serial.h"
 #include "base/shell_quoted.h"
 #include "hadoop/driver.h"
+#include "io/bookkeeping.h"
 
 namespace quern {
 namespace {
 
 // `typed` is the folder as the user would write it, with a slash at the end.
-void walk_remote(Channel& shim, const std::string& typed, const FolderFilter& filter,
-                 const std::string& output, FileList& files) {
+FolderSurvey walk_remote(Channel& shim, const std::string& typed, const FolderFilter& filter,
+                         const std::string& output, FileList& files) {
+  const size_t files_before = files.size();
+  FolderSurvey survey;
   for (const RemoteEntry& entry : list_remote(shim, typed)) {
     const std::string name = entry.name();
-    if (is_hidden(name) || entry.path == output) continue;
+    if (!survey.admits(typed, name.c_str()) || entry.path == output) continue;
     if (entry.is_folder) {
-      walk_remote(shim, typed + name + '/', filter, output, files);
+      survey.add(walk_remote(shim, typed + name + '/', filter, output, files));
     } else if (filter.includes(name)) {
       files.add(typed + name, entry.size);
     }
   }
+  if (files.size() > files_before) survey.refuse_stale_files();
+  return survey;
 }
 
 void expand_remote_path(Channel& shim, const std::string& path, const FolderFilter& filter,
                         FileList& files) {
-  std::vector<RemoteEntry> found;
-  if (const auto named = remote_status(shim, path)) {
-    found.push_back({path, named->is_folder, named->size});
-  } else {  // no shell can expand a pattern here
-    found = glob_remote(shim, path);
-    std::erase_if(found, [](const RemoteEntry& match) { return is_hidden(match.name()); });
-  }
-  if (found.empty()) fail("cannot read {}: No such file or directory", path);
-  const auto output = is_remote(filter.output) ? remote_status(shim, filter.output) : std::nullopt;
-  for (RemoteEntry& entry : found) {
-    if (!is_remote(entry.path)) entry.path.insert(entry.path.find(':') + 1, "//");  // file:/path
+  const auto result = is_remote(filter.output) ? remote_status(shim, filter.output) : std::nullopt;
+  const std::string output = result ? result->path : "";
+  FolderSurvey survey;
+  const auto add = [&](const RemoteEntry& entry) {
     if (entry.is_folder) {
-      walk_remote(shim, with_final_slash(entry.path), filter, output ? output->path : "", files);
+      survey.add(walk_remote(shim, with_final_slash(entry.path), filter, output, files));
     } else {
       files.add(entry.path, entry.size);
     }
+  };
+  if (const auto named = remote_status(shim, path)) {
+    add({path, named->is_folder, named->size});
+    return;
   }
+  std::vector<RemoteEntry> matches = glob_remote(shim, path);
+  std::erase_if(matches, [&](const RemoteEntry& match) {
+    return !survey.admits_match(path, match.path) || match.path == output;
+  });
+  if (matches.empty()) fail("cannot read {}: No such file or directory", path);
+  for (RemoteEntry& match : matches) {
+    // Hadoop shortens file:///path to file:/path.
+    if (path.contains("://") && !match.path.contains("://")) {
+      match.path.insert(match.path.find(':') + 1, "//");
+    }
+    files.add_root(root_at(match.path));
+    add(match);
+  }
+  survey.refuse_stale_files();
 }
 
 // The files that this process was loaded from, by the names that they get in the bundle.

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fnmatch.h>
+#include <glob.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -9,8 +10,10 @@
 #include <memory>
 #include <utility>
 
+#include "base/ascii.h"
 #include "base/fail.h"
 #include "base/parallel.h"
+#include "io/bookkeeping.h"
 
 namespace quern {
 namespace {
@@ -28,14 +31,14 @@ struct Entry {
 // Enough to be worth several threads.
 constexpr size_t kEntriesAtOnce = 1000;
 
-std::vector<Entry> next_entries(DIR* entries, const std::string& folder) {
+std::vector<Entry> next_entries(DIR* entries, const std::string& folder, FolderSurvey& survey) {
   std::vector<Entry> batch;
   while (batch.size() < kEntriesAtOnce) {
     errno = 0;
     const dirent* const entry = readdir(entries);
     if (entry == nullptr && errno != 0) fail_errno("cannot list {}", folder);
     if (entry == nullptr) break;
-    if (!is_hidden(entry->d_name)) batch.push_back({entry->d_name});
+    if (survey.admits(folder, entry->d_name)) batch.push_back({entry->d_name});
   }
   return batch;
 }
@@ -51,23 +54,54 @@ class FolderWalk {
   }
 
   // `folder` ends in a slash.
-  void visit(const std::string& folder, Identity identity) {
+  FolderSurvey visit(const std::string& folder, Identity identity) {
+    const size_t files_before = files_.size();
+    FolderSurvey survey;
     std::vector<std::pair<std::string, Identity>> subfolders;
-    read_entries(folder, subfolders);
+    read_entries(folder, survey, subfolders);
     not_to_enter_.push_back(identity);
     for (const auto& [path, inner] : subfolders) {
-      if (!std::ranges::contains(not_to_enter_, inner)) visit(path, inner);
+      if (may_enter(inner)) survey.add(visit(path, inner));
     }
     not_to_enter_.pop_back();
+    if (files_.size() > files_before) survey.refuse_stale_files();
+    return survey;
+  }
+
+  void visit_matches(const std::string& glob) {
+    // Where `**` crosses folders differs from shell to shell, and glob(3) would miss files.
+    if (glob.contains("**")) {
+      fail<UsageError>("{}: ** is not supported; give the folder, and --include for the names",
+                       glob);
+    }
+    FolderSurvey survey;
+    bool is_found = false;
+    for (const std::string& path : glob_locally(glob)) {
+      if (!survey.admits_match(glob, path)) continue;
+      struct stat status{};
+      if (stat(path.c_str(), &status) != 0) fail_errno("cannot read {}", path);
+      if (!may_enter(identity_of(status))) continue;
+      is_found = true;
+      files_.add_root(root_at(path));
+      if (S_ISDIR(status.st_mode)) survey.add(visit(with_final_slash(path), identity_of(status)));
+      if (S_ISREG(status.st_mode)) files_.add(path == "-" ? "./-" : path, status.st_size);
+    }
+    if (!is_found) fail("cannot read {}: no file has that name or matches it", glob);
+    survey.refuse_stale_files();
   }
 
  private:
+  bool may_enter(Identity identity) const {
+    return !std::ranges::contains(not_to_enter_, identity);
+  }
+
   // Closes the folder before the walk descends, so depth costs no descriptors.
-  void read_entries(const std::string& folder,
+  void read_entries(const std::string& folder, FolderSurvey& survey,
                     std::vector<std::pair<std::string, Identity>>& subfolders) {
     const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(folder.c_str()), closedir);
     if (!entries) fail_errno("cannot list {}", folder);
-    for (std::vector<Entry> batch; !(batch = next_entries(entries.get(), folder)).empty();) {
+    for (std::vector<Entry> batch;
+         !(batch = next_entries(entries.get(), folder, survey)).empty();) {
       for_each_in_parallel(
           batch.size(), batch.size() < kEntriesAtOnce ? 1 : threads_, [&](size_t i) {
             if (fstatat(dirfd(entries.get()), batch[i].name.c_str(), &batch[i].status, 0) != 0)
@@ -80,7 +114,7 @@ class FolderWalk {
         } else if (S_ISDIR(status.st_mode)) {
           subfolders.emplace_back(folder + name + '/', identity_of(status));
         } else if (S_ISREG(status.st_mode) && filter_.includes(name) &&
-                   !std::ranges::contains(not_to_enter_, identity_of(status))) {
+                   may_enter(identity_of(status))) {
           files_.add(folder + name, status.st_size);
         }
       }
@@ -102,10 +136,6 @@ std::string name_of_folder(const std::string& path) {
 
 }  // namespace
 
-bool is_hidden(const std::string& name) {
-  return name.starts_with('.') || name == "_SUCCESS" || name == "_logs" || name == "_temporary";
-}
-
 bool FolderFilter::includes(const std::string& file_name) const {
   return include.empty() || std::ranges::any_of(include, [&](const std::string& glob) {
            return fnmatch(glob.c_str(), file_name.c_str(), 0) == 0;
@@ -113,13 +143,32 @@ bool FolderFilter::includes(const std::string& file_name) const {
 }
 
 bool is_remote(const std::string& path) {
-  const size_t scheme_size = path.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789");
-  return scheme_size > 0 && scheme_size != std::string::npos &&
-         path.compare(scheme_size, 3, "://") == 0;
+  const auto scheme_end = std::ranges::find_if_not(path, ascii::is_alphanumeric);
+  return ascii::is_letter(path[0]) && std::string_view(scheme_end, path.end()).starts_with(":/");
 }
 
 void refuse_remote(const std::string& path) {
-  if (is_remote(path)) fail<UsageError>("{} is not on this machine; add --on hadoop", path);
+  if (!is_remote(path)) return;
+  fail<UsageError>("{} is not on this machine; add --on hadoop, or give a path without a scheme",
+                   path);
+}
+
+bool is_glob(const std::string& path) { return path.find_first_of("*?[{") != std::string::npos; }
+
+std::vector<std::string> glob_locally(const std::string& pattern) {
+  glob_t found{};
+  const std::unique_ptr<glob_t, void (*)(glob_t*)> free_found(&found, globfree);
+  const auto is_fatal = [](const char* /*folder*/, int error) -> int {
+    return error != ENOENT && error != ENOTDIR;
+  };
+  if (glob(pattern.c_str(), GLOB_BRACE | GLOB_NOSORT, is_fatal, &found) == GLOB_ABORTED) {
+    fail_errno("cannot list a folder that the input '{}' needs", pattern);
+  }
+  return {found.gl_pathv, found.gl_pathv + found.gl_pathc};
+}
+
+FileList::Root root_at(const std::string& path, bool is_sole_input) {
+  return {with_final_slash(path), name_of_folder(path) + '/', is_sole_input};
 }
 
 std::string with_final_slash(const std::string& folder) {
@@ -130,8 +179,11 @@ void expand_local_path(const std::string& path, const FolderFilter& filter, File
                        size_t threads) {
   refuse_remote(path);
   struct stat status{};
-  if (path != "-" && stat(path.c_str(), &status) != 0) fail_errno("cannot read {}", path);
-  if (S_ISDIR(status.st_mode)) {
+  if (path != "-" && stat(path.c_str(), &status) != 0) {
+    if (!is_glob(path) || (errno != ENOENT && errno != ENAMETOOLONG))
+      fail_errno("cannot read {}", path);
+    FolderWalk(filter, files, threads).visit_matches(path);
+  } else if (S_ISDIR(status.st_mode)) {
     FolderWalk(filter, files, threads).visit(with_final_slash(path), identity_of(status));
   } else {
     files.add(path, status.st_size, !S_ISREG(status.st_mode));
@@ -142,7 +194,7 @@ FileList list_input_files(const std::vector<std::string>& paths, const PathExpan
   FileList files;
   for (const std::string& path : paths) {
     const size_t first = files.size();
-    files.add_root({with_final_slash(path), name_of_folder(path) + '/', paths.size() == 1});
+    files.add_root(root_at(path, paths.size() == 1));
     expand(path, files);
     files.sort_from(first);
   }

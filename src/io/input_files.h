@@ -17,17 +17,23 @@ struct FolderFilter {
   bool includes(const std::string& file_name) const;
 };
 
-// Whether a folder's entry of this name is bookkeeping: a dot-file or one of Hadoop's markers.
-bool is_hidden(const std::string& name);
-
-// Whether the path has a scheme, such as hdfs://, and so is for Hadoop to resolve.
+// Whether the path has a scheme, as in hdfs://host/path or hdfs:/path, and so is for Hadoop to
+// resolve.
 bool is_remote(const std::string& path);
 // Throws a UsageError if it has.
 void refuse_remote(const std::string& path);
 
 std::string with_final_slash(const std::string& folder);
 
-// Adds the file at a path, or those below it, in any order.
+bool is_glob(const std::string& path);
+// The paths that match, in any order. Braces list alternatives.
+std::vector<std::string> glob_locally(const std::string& pattern);
+
+// For a path that the user gave, or that a glob has matched.
+FileList::Root root_at(const std::string& path, bool is_sole_input = false);
+
+// Adds the file at a path, or those below it, in any order. A path that does not exist may be a
+// glob.
 using PathExpander = std::function<void(const std::string& path, FileList& files)>;
 void expand_local_path(const std::string& path, const FolderFilter& filter, FileList& files,
                        size_t threads = 1);

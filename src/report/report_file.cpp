@@ -24,7 +24,7 @@ bool check_report(const fs::path& destination) {
 }
 
 std::string usable_path(const std::string& path, const std::string& output) {
-  if (is_remote(path) || path.ends_with('/')) {
+  if (is_remote(path) || path == "-" || path.ends_with('/')) {
     fail<UsageError>("--report takes the name of a file on this machine, not '{}'", path);
   }
   const auto full = [](const std::string& name) {

@@ -1,10 +1,7 @@
 #include "streaming/input_paths.h"
 
-#include <glob.h>
-
 #include <algorithm>
 #include <filesystem>
-#include <memory>
 
 #include "base/fail.h"
 
@@ -39,18 +36,10 @@ bool is_skipped(const fs::path& path) {
 }
 
 std::vector<fs::path> expand_glob(const std::string& pattern) {
-  glob_t found{};
-  const std::unique_ptr<glob_t, void (*)(glob_t*)> free_found(&found, globfree);
-  const auto is_fatal = [](const char* /*folder*/, int error) -> int {
-    return error != ENOENT && error != ENOTDIR;
-  };
-  if (glob(pattern.c_str(), GLOB_BRACE | GLOB_NOSORT, is_fatal, &found) == GLOB_ABORTED) {
-    fail_errno("cannot list a folder that the input '{}' needs", pattern);
-  }
-  std::vector<fs::path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  const std::vector<std::string> matches = glob_locally(pattern);
+  std::vector<fs::path> paths(matches.begin(), matches.end());
   if (paths.empty()) {
-    const bool is_glob = pattern.find_first_of("*?[{") != Str::npos;
-    fail("the input '{}' {}", pattern, is_glob ? "matches no file" : "does not exist");
+    fail("the input '{}' {}", pattern, is_glob(pattern) ? "matches no file" : "does not exist");
   }
   std::erase_if(paths, is_skipped);
   if (paths.empty()) {

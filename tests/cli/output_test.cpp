@@ -75,6 +75,42 @@ TEST_F(Output, OfTwoRunsWithOneOutputTheSlowerIsRefusedOrReplacesIt) {
   EXPECT_THAT(names_in("."), ElementsAre("out", "pipe", "text"));
 }
 
+TEST_F(Output, ManyRunsMayOverwriteOneOutputAtOnce) {
+  for (const std::string mount : {"", "1"}) {
+    EXPECT_EQ(
+        output_of(
+            "echo a >small; for runner in {1..6}; do for round in {1..30}; do LIKE_NFS=" + mount +
+            " faulty_quern sort small -qo out --overwrite 2>&1; done & done; wait; cat out/*"),
+        "a\n");
+    EXPECT_THAT(names_in("."), ElementsAre("out", "small", "text"));
+  }
+}
+
+TEST_F(Output, ADashIsStandardOutput) {
+  EXPECT_EQ(output_of("echo a | quern sort - -o -"), "a\n");
+  expect_failure("quern sort text -o - --format sqlite", 2, "needs -o with the name of a file");
+  expect_failure("quern sort text --report -", 2, "takes the name of a file");
+  EXPECT_THAT(names_in("."), ElementsAre("text"));
+}
+
+TEST_F(Output, APathWithASchemeIsNotLocal) {
+  for (const std::string path : {"hdfs:/out", "hdfs://host/out", "S3A:/out"}) {
+    for (const std::string job :
+         {"sort text -o ", "sort ", "streaming -input text -mapper cat -output "}) {
+      const Outcome outcome = shell("quern " + job + path);
+      EXPECT_NE(outcome.status, 0);
+      EXPECT_THAT(outcome.err, ::testing::HasSubstr(path + " is not on this machine"));
+    }
+  }
+  output_of("quern linecount text -o 12:/out && quern linecount text -o ./a:/out");
+  EXPECT_THAT(names_in("."), ElementsAre("12:", "a:", "text"));
+}
+
+TEST_F(Output, AMountNeedNotSyncFoldersOrShareMappings) {
+  EXPECT_TRUE(output_of("LIKE_FUSE=1 faulty_quern sort text -o out && cat out/*") ==
+              output_of("quern sort text"));
+}
+
 TEST_F(Output, ALoopOfLinksIsAnError) {
   expect_failure("ln -s a b; ln -s b a; quern sort text -o a/out", 1, "levels of symbolic links");
 }
