@@ -15,8 +15,8 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 # is no GCC 16. The copy is hidden from the system's C++ libraries, which keep to theirs.
 set(QUERN_RUNTIME_FLAGS -static-libstdc++ -static-libgcc -Wl,--exclude-libs=libstdc++.a)
 
-# Static if possible: few runs meet a Brotli body, and every run pays for loading a library.
-foreach(library brotlidec brotlicommon)
+# Static if possible: few runs meet Brotli or Snappy, and every run pays for loading a library.
+foreach(library brotlidec brotlicommon snappy)
   find_library(QUERN_${library} NAMES lib${library}.a ${library} REQUIRED)
 endforeach()
 

@@ -32,12 +32,12 @@ size_t left_beside_list(size_t total, size_t list_bytes) {
 }  // namespace
 
 MemoryBudget::MemoryBudget(size_t total, unsigned wanted_workers, const InputNeeds& input) {
-  const size_t windows = limit_windows(total);
+  const size_t windows = limit_windows(total, input.has_windows);
   const size_t left = left_beside_list(total, input.list_bytes);
   workers_ = static_cast<unsigned>(std::min<size_t>(
       wanted_workers, std::max(left / 2 / kSmallestUsefulShare, kWorkersAlwaysAllowed)));
   share_ = left / 2 / workers_;
-  const size_t pooled = left / 2 - (input.has_windows ? std::min(windows, left / 2) : 0);
+  const size_t pooled = left / 2 - std::min(windows, left / 2);
   pool_left_ = static_cast<ptrdiff_t>(pooled / 4 * 3);
   spare_pages_ = pooled / 4;
   all_pages_ = static_cast<ptrdiff_t>(left / 8 * 7);  // mapped input is not among them
@@ -48,9 +48,10 @@ MemoryBudget::MemoryBudget(size_t total, unsigned wanted_workers, const InputNee
 
 MemoryBudget::Lease MemoryBudget::try_lease(size_t bytes) {
   const auto wanted = static_cast<ptrdiff_t>(bytes);
+  const auto windows = static_cast<ptrdiff_t>(unexpected_window_bytes());
   ptrdiff_t left = pool_left_.load();
   do {
-    if (left < wanted) return nullptr;
+    if (left - windows < wanted) return nullptr;
   } while (!pool_left_.compare_exchange_weak(left, left - wanted));
   return {this, [wanted](MemoryBudget* budget) { budget->pool_left_ += wanted; }};
 }

@@ -1,6 +1,7 @@
 #include "base/window_pool.h"
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
@@ -20,6 +21,8 @@ struct WindowPool {
   std::condition_variable returned;
   size_t size = SIZE_MAX;
   size_t taken = 0;
+  bool are_expected = true;
+  std::atomic<size_t> unexpected = 0;
 };
 
 WindowPool& windows() {
@@ -36,6 +39,9 @@ char* take_window(size_t size) {
   all.returned.wait(lock, [&] { return all.taken + size <= all.size; });
   char* const window = take_pages(whole_pages(size));
   all.taken += size;
+  if (!all.are_expected && all.taken > kAlwaysForWindows + all.unexpected) {
+    all.unexpected = all.taken - kAlwaysForWindows;
+  }
   return window;
 }
 
@@ -46,12 +52,16 @@ void return_window(char* window, size_t size) {
   windows().returned.notify_all();
 }
 
-size_t limit_windows(size_t budget) {
+size_t limit_windows(size_t budget, bool are_expected) {
   const size_t part = budget / 16 * kSixteenthsForWindows;
   const std::lock_guard lock(windows().mutex);
   windows().size = kAlwaysForWindows + part;
-  return part;
+  windows().are_expected = are_expected;
+  windows().unexpected = 0;
+  return are_expected ? part : 0;
 }
+
+size_t unexpected_window_bytes() { return windows().unexpected; }
 
 size_t budget_for_window(size_t size) {
   return ((size - std::min(size, kAlwaysForWindows)) / kSixteenthsForWindows + 1) * 16;

@@ -11,8 +11,13 @@ namespace quern {
 char* take_window(size_t size);
 void return_window(char* window, size_t size);
 
-// Sets the pool's size to its part of a memory budget, and returns that part.
-size_t limit_windows(size_t budget);
+// Sets the pool's size to its part of a memory budget. Returns how much to set aside for it: that
+// part if windows are expected, and else nothing.
+size_t limit_windows(size_t budget, bool are_expected);
+
+// If nothing was set aside, the most that windows have taken of the budget all the same. A pipe,
+// or a file without its suffix, shows only as it is read that it is compressed.
+size_t unexpected_window_bytes();
 
 // The budget that a window needs.
 size_t budget_for_window(size_t size);

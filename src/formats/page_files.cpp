@@ -4,6 +4,7 @@
 
 #include "base/ascii.h"
 #include "formats/url_host.h"
+#include "io/binary_formats.h"
 #include "io/decompress.h"
 #include "io/transcode.h"
 
@@ -12,10 +13,11 @@ namespace {
 
 constexpr size_t kSniffedSize = 512;
 
-// The file's own name, without a compression suffix.
+// The file's own name, without a compression suffix or the `.open` of a crawl that is under way.
 Str unpacked_name(const std::string& path) {
-  const Str name = Str(path).substr(path.rfind('/') + 1);
-  return is_compressed(path) ? name.substr(0, name.rfind('.')) : name;
+  Str name = Str(path).substr(path.rfind('/') + 1);
+  if (name.ends_with(".open")) name = name.substr(0, name.rfind('.'));
+  return is_compressed(name) ? name.substr(0, name.rfind('.')) : name;
 }
 
 bool has_suffix(Str name, std::initializer_list<Str> suffixes) {
@@ -33,7 +35,7 @@ bool is_page_asset(const std::string& path) {
   name = name.substr(0, name.find('?'));
   return ascii::equals(name, "robots.txt") ||
          has_suffix(name, {".js", ".mjs", ".js.map", ".css", ".css.map", ".json", ".webmanifest",
-                           ".xml", ".xsl", ".rss", ".atom", ".svg"});
+                           ".xml", ".xsl", ".rss", ".atom", ".svg", ".svgz"});
 }
 
 bool starts_with_markup(Str head) {
@@ -44,10 +46,7 @@ bool starts_with_markup(Str head) {
 bool looks_binary(Str head) {
   head = head.substr(0, kSniffedSize);
   if (starts_with_markup(head) || find_byte_order_mark(head).size > 0) return false;
-  return head.starts_with("%PDF-") || head.starts_with("%!PS-Adobe-") ||
-         std::ranges::any_of(head, [](char c) {
-           return static_cast<uint8_t>(c) < ' ' && c != '\x1B' && !ascii::is_space(c);
-         });
+  return head.starts_with("%PDF-") || head.starts_with("%!PS-Adobe-") || has_binary_bytes(head);
 }
 
 std::string host_of_file(const InputFile& file) {

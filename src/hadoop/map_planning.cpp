@@ -47,7 +47,7 @@ std::vector<MapTask> text_tasks(Channel& shim, JobRunner& runner, const Plan& pl
   const uint64_t task_size = settings.split_size > 0 ? settings.split_size : kTaskSize;
   const Decoding decoding = decoding_of(source.content, settings.encoding);
   const auto probe = [&](uint32_t document) {
-    return start_of_plain_text(*open_remote(shim, manifest.documents[document]),
+    return start_of_plain_text(open_remote(shim, manifest.documents[document]),
                                plan.documents[document], decoding);
   };
 

@@ -37,23 +37,6 @@ class FileStream : public ByteStream {
   bool ended_ = false;
 };
 
-class JoinedStream : public ByteStream {
- public:
-  JoinedStream(std::string head, std::unique_ptr<ByteStream> rest)
-      : head_(std::move(head)), rest_(std::move(rest)) {}
-
-  size_t read(std::span<char> buffer) override {
-    const size_t count = head_.copy(buffer.data(), buffer.size(), used_);
-    used_ += count;
-    return count + (rest_ ? rest_->read(buffer.subspan(count)) : 0);
-  }
-
- private:
-  std::string head_;
-  size_t used_ = 0;
-  std::unique_ptr<ByteStream> rest_;
-};
-
 class CountedStream : public ByteStream {
  public:
   CountedStream(std::unique_ptr<ByteStream> stream, std::function<void(size_t)> count)
@@ -72,6 +55,21 @@ class CountedStream : public ByteStream {
 
 }  // namespace
 
+std::string_view PeekableStream::peek(size_t size) {
+  if (const size_t held = head_.size(); held < size && rest_) {
+    head_.resize(size);
+    head_.resize(held + rest_->read(std::span(head_).subspan(held)));
+    if (head_.size() < size) rest_.reset();
+  }
+  return std::string_view(head_).substr(0, size);
+}
+
+size_t PeekableStream::read(std::span<char> buffer) {
+  const size_t count = head_.copy(buffer.data(), buffer.size(), used_);
+  used_ += count;
+  return count + (rest_ ? rest_->read(buffer.subspan(count)) : 0);
+}
+
 std::unique_ptr<ByteStream> counted(std::unique_ptr<ByteStream> stream,
                                     std::function<void(size_t)> count) {
   return std::make_unique<CountedStream>(std::move(stream), std::move(count));
@@ -82,7 +80,7 @@ std::unique_ptr<ByteStream> open_stream(const InputFile& input) {
 }
 
 std::unique_ptr<ByteStream> stream_of(std::string head, std::unique_ptr<ByteStream> rest) {
-  return std::make_unique<JoinedStream>(std::move(head), std::move(rest));
+  return std::make_unique<PeekableStream>(std::move(head), std::move(rest));
 }
 
 void for_each_piece(ByteStream& stream, std::function_ref<void(std::string_view)> visit) {

@@ -17,6 +17,24 @@ class ByteStream {
   virtual size_t read(std::span<char> buffer) = 0;
 };
 
+// A stream whose first bytes can be looked at before it is read.
+class PeekableStream : public ByteStream {
+ public:
+  // `head`, and then `rest` if there is one.
+  PeekableStream(std::string head, std::unique_ptr<ByteStream> rest)
+      : head_(std::move(head)), rest_(std::move(rest)) {}
+
+  // The first `size` bytes, or all if there are fewer. Valid until the next call.
+  std::string_view peek(size_t size);
+
+  size_t read(std::span<char> buffer) override;
+
+ private:
+  std::string head_;
+  size_t used_ = 0;
+  std::unique_ptr<ByteStream> rest_;  // null once it has ended
+};
+
 // The file's bytes as they are stored.
 std::unique_ptr<ByteStream> open_stream(const InputFile& input);
 

@@ -1,15 +1,13 @@
 #include "io/decode.h"
 
-#include <algorithm>
-
 #include "base/fail.h"
+#include "io/binary_formats.h"
+#include "io/compression.h"
 #include "io/decompress.h"
 #include "io/transcode.h"
 
 namespace quern {
 namespace {
-
-using namespace std::string_view_literals;
 
 // The first bytes of a file, and what they say about the rest.
 struct Head {
@@ -21,9 +19,9 @@ struct Head {
 };
 
 Head read_head(ByteStream& stream, const InputFile& input, const Decoding& decoding) {
-  Head head{.bytes = std::string(512, '\0'), .encoding = decoding.encoding};
+  Head head{.bytes = std::string(kHeadSize, '\0'), .encoding = decoding.encoding};
   head.bytes.resize(stream.read(head.bytes));
-  refuse_archive(head.bytes, input);
+  refuse_binary_format(head.bytes, input);
   if (!decoding.heed_byte_order_mark) return head;
   if (ByteOrderMark mark = find_byte_order_mark(head.bytes); mark.size > 0) {
     head.text_start = mark.size;
@@ -32,32 +30,32 @@ Head read_head(ByteStream& stream, const InputFile& input, const Decoding& decod
   return head;
 }
 
-}  // namespace
-
-void refuse_archive(std::string_view head, const InputFile& input) {
-  constexpr size_t kTarMagicOffset = 257;
-  const std::string_view magic = head.substr(std::min(head.size(), kTarMagicOffset));
-  if (magic.starts_with("ustar\0"sv) || magic.starts_with("ustar  \0"sv)) {
-    fail("{} is a tar archive; unpack it with `tar xf` and give the folder", input.label());
-  }
-  if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6")) {
-    fail("{} is a zip archive; unpack it with `unzip` and give the folder", input.label());
+void refuse_second_compression(const Head& head, const InputFile& input) {
+  PeekableStream inner(head.bytes, nullptr);
+  if (const Compression* compression = compression_by_content(inner)) {
+    fail("{} is compressed twice, and holds {} data; decompress it once", input.label(),
+         compression->name);
   }
 }
+
+}  // namespace
 
 std::unique_ptr<ByteStream> decode(std::unique_ptr<ByteStream> stored, const InputFile& input,
                                    const Decoding& decoding) {
-  auto stream = decompress(std::move(stored), input.path);
+  auto [stream, was_compressed] = detect_and_decompress(std::move(stored), input);
   const Head head = read_head(*stream, input, decoding);
+  if (was_compressed) refuse_second_compression(head, input);
   stream = stream_of(head.bytes.substr(head.text_start), std::move(stream));
-  if (head.is_utf8()) return stream;
+  if (head.is_utf8()) return std::move(stream);
   return transcode(std::move(stream), head.encoding);
 }
 
-std::optional<size_t> start_of_plain_text(ByteStream& stored, const InputFile& input,
-                                          const Decoding& decoding) {
+std::optional<size_t> start_of_plain_text(std::unique_ptr<ByteStream> stored,
+                                          const InputFile& input, const Decoding& decoding) {
   if (is_compressed(input.path)) return std::nullopt;
-  const Head head = read_head(stored, input, decoding);
+  PeekableStream stream("", std::move(stored));
+  if (compression_by_content(stream) != nullptr) return std::nullopt;
+  const Head head = read_head(stream, input, decoding);
   return head.is_utf8() ? std::optional(head.text_start) : std::nullopt;
 }
 

@@ -14,16 +14,13 @@ struct Decoding {
   bool heed_byte_order_mark = true;  // a mark is then dropped, and overrules `encoding`
 };
 
-// Throws an Error that says to unpack it, if these are the first bytes of a tar or zip archive.
-void refuse_archive(std::string_view head, const InputFile& input);
-
-// The text of a file, decompressed and in UTF-8. An archive is refused.
+// The text of a file, decompressed and in UTF-8. A binary format is refused.
 std::unique_ptr<ByteStream> decode(std::unique_ptr<ByteStream> stored, const InputFile& input,
                                    const Decoding& decoding);
 
 // Where the text begins if it can be read in place, and so from any offset. Otherwise nothing, and
 // the file has to go through `decode`.
-std::optional<size_t> start_of_plain_text(ByteStream& stored, const InputFile& input,
-                                          const Decoding& decoding);
+std::optional<size_t> start_of_plain_text(std::unique_ptr<ByteStream> stored,
+                                          const InputFile& input, const Decoding& decoding);
 
 }  // namespace quern

@@ -3,6 +3,7 @@
 #include <brotli/decode.h>
 #include <bzlib.h>
 #include <isa-l/igzip_lib.h>
+#include <lz4frame.h>
 #include <lzma.h>
 #define ZSTD_STATIC_LINKING_ONLY  // for an allocator of our own
 #include <zstd.h>
@@ -10,10 +11,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <new>
+#include <string>
 #include <utility>
 
 #include "base/units.h"
 #include "base/window_pool.h"
+#include "io/byte_order.h"
 
 namespace quern {
 namespace {
@@ -123,14 +126,78 @@ class ZstdDecoder : public Decoder {
     ZSTD_inBuffer from{in.data(), in.size(), 0};
     ZSTD_outBuffer to{out.data(), out.size(), 0};
     const size_t status = ZSTD_decompressStream(state_, &to, &from);
+    const bool is_kept = keep_if_dictionary({in.data(), from.pos});
     in = in.subspan(from.pos);
     out = out.subspan(to.pos);
-    if (ZSTD_isError(status) != 0) return Step::damaged;
+    if (ZSTD_isError(status) != 0 || !is_kept) return Step::damaged;
+    if (status != 0) return Step::more;
+    return load_if_dictionary(std::exchange(frame_, {})) ? Step::member_ended : Step::damaged;
+  }
+
+  bool reads_on() const override { return true; }
+
+ private:
+  // To the library it is a frame to skip: a magic and a size, then the dictionary.
+  static constexpr std::string_view kDictionaryFrame = "\x5D\x2A\x4D\x18";
+  static constexpr size_t kLargestDictionary = 16 * kMiB;  // the format asks for 8 MiB
+
+  // Takes the next bytes of the frame. False if there are too many.
+  bool keep_if_dictionary(std::string_view bytes) {
+    const size_t of_magic =
+        kDictionaryFrame.size() - std::min(frame_.size(), kDictionaryFrame.size());
+    frame_ += bytes.substr(0, of_magic);
+    if (frame_.starts_with(kDictionaryFrame)) {
+      frame_ += bytes.substr(std::min(of_magic, bytes.size()));
+    }
+    return frame_.size() <= kLargestDictionary;
+  }
+
+  // False if it is damaged.
+  bool load_if_dictionary(std::string_view frame) {
+    if (!frame.starts_with(kDictionaryFrame)) return true;
+    std::string_view bytes = frame.substr(ZSTD_SKIPPABLEHEADERSIZE);
+    std::string unpacked;
+    if (little_endian_32(bytes) == ZSTD_MAGICNUMBER) {
+      unpacked.resize(std::min<size_t>(ZSTD_getFrameContentSize(bytes.data(), bytes.size()),
+                                       kLargestDictionary));
+      const size_t size =
+          ZSTD_decompress(unpacked.data(), unpacked.size(), bytes.data(), bytes.size());
+      if (ZSTD_isError(size) != 0) return false;
+      bytes = {unpacked.data(), size};
+    }
+    if (little_endian_32(bytes) != ZSTD_MAGIC_DICTIONARY) return true;  // another use of the magic
+    dictionary_.reset(ZSTD_createDDict(bytes.data(), bytes.size()));
+    return dictionary_ && ZSTD_isError(ZSTD_DCtx_refDDict(state_, dictionary_.get())) == 0;
+  }
+
+  ZSTD_DCtx* state_ = ZSTD_createDCtx_advanced({allocate, release, this});
+  std::string frame_;  // so far; only its magic, unless it holds a dictionary
+  std::unique_ptr<ZSTD_DDict, size_t (*)(ZSTD_DDict*)> dictionary_{nullptr, ZSTD_freeDDict};
+};
+
+class Lz4Decoder : public Decoder {
+ public:
+  Lz4Decoder() {
+    if (LZ4F_isError(LZ4F_createDecompressionContext(&state_, LZ4F_VERSION)) != 0) {
+      throw std::bad_alloc();
+    }
+  }
+  ~Lz4Decoder() override { LZ4F_freeDecompressionContext(state_); }
+
+  Step step(std::span<char>& in, std::span<char>& out) override {
+    size_t taken = in.size();
+    size_t given = out.size();
+    const size_t status = LZ4F_decompress(state_, out.data(), &given, in.data(), &taken, nullptr);
+    if (LZ4F_isError(status) != 0) return Step::damaged;
+    in = in.subspan(taken);
+    out = out.subspan(given);
     return status == 0 ? Step::member_ended : Step::more;
   }
 
+  bool reads_on() const override { return true; }
+
  private:
-  ZSTD_DCtx* state_ = ZSTD_createDCtx_advanced({allocate, release, this});
+  LZ4F_dctx* state_ = nullptr;
 };
 
 class BrotliDecoder : public Decoder {
@@ -190,6 +257,7 @@ std::unique_ptr<Decoder> make_deflate_decoder() {
 std::unique_ptr<Decoder> make_bzip2_member_decoder() { return std::make_unique<Bzip2Decoder>(); }
 std::unique_ptr<Decoder> make_xz_decoder() { return std::make_unique<XzDecoder>(); }
 std::unique_ptr<Decoder> make_zstd_decoder() { return std::make_unique<ZstdDecoder>(); }
+std::unique_ptr<Decoder> make_lz4_decoder() { return std::make_unique<Lz4Decoder>(); }
 std::unique_ptr<Decoder> make_brotli_decoder() { return std::make_unique<BrotliDecoder>(); }
 
 }  // namespace quern

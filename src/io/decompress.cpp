@@ -4,36 +4,13 @@
 #include <array>
 #include <format>
 
-#include "base/ascii.h"
 #include "base/fail.h"
 #include "base/units.h"
 #include "base/window_pool.h"
-#include "io/decoders.h"
+#include "io/compression.h"
 
 namespace quern {
 namespace {
-
-struct Compression {
-  std::string_view suffix;
-  std::string_view name;
-  std::unique_ptr<Decoder> (*make_decoder)();
-  bool has_window = false;
-};
-
-// A .tgz is listed so that it is recognised as an archive.
-constexpr std::array kCompressions{Compression{".gz", "gzip", make_gzip_decoder},
-                                   Compression{".tgz", "gzip", make_gzip_decoder},
-                                   Compression{".bz2", "bzip2", make_bzip2_decoder, true},
-                                   Compression{".xz", "xz", make_xz_decoder, true},
-                                   Compression{".zst", "zstd", make_zstd_decoder, true},
-                                   Compression{".deflate", "zlib", make_zlib_decoder}};
-
-const Compression* compression_of(std::string_view path) {
-  const auto* found = std::ranges::find_if(kCompressions, [&](const Compression& compression) {
-    return path.size() > compression.suffix.size() && ascii::ends_with(path, compression.suffix);
-  });
-  return found == kCompressions.end() ? nullptr : found;
-}
 
 class DecompressedStream : public ByteStream {
  public:
@@ -46,10 +23,10 @@ class DecompressedStream : public ByteStream {
 
   size_t read(std::span<char> buffer) override {
     std::span<char> out = buffer;
-    const auto fail_here = [&](std::format_string<const Str&> cause) {
+    const auto fail_here = [&](std::format_string<const std::string_view&> cause) {
       throw DamagedData(path_, std::format(cause, compression_.name), buffer.size() - out.size());
     };
-    while (!out.empty() && (member_ || start_member())) {
+    while (!out.empty() && (is_in_member_ || start_member())) {
       const bool has_input = refill();
       const size_t room = out.size();
       const Step step = member_->step(in_, out);
@@ -61,7 +38,7 @@ class DecompressedStream : public ByteStream {
         fail_here("damaged, or not {} data at all; get a sound copy, or correct the suffix");
       }
       if (step == Step::member_ended) {
-        member_.reset();
+        is_in_member_ = false;
       } else if (!has_input && out.size() == room) {
         fail_here("the {} data is cut short; get a complete copy");
       }
@@ -75,17 +52,20 @@ class DecompressedStream : public ByteStream {
     return !in_.empty();
   }
 
-  // Zero bytes may pad a member to a block size.
+  // False at the end, where the decoder gives its window back.
   bool start_member() {
-    while (refill() && in_.front() == '\0') in_ = in_.subspan(1);
-    if (!in_.empty()) member_ = compression_.make_decoder();
-    return !in_.empty();
+    while (refill() && kMemberPadding.contains(in_.front())) in_ = in_.subspan(1);
+    is_in_member_ = !in_.empty();
+    if (member_ && !(is_in_member_ && member_->reads_on())) member_.reset();
+    if (is_in_member_ && !member_) member_ = compression_.make_decoder();
+    return is_in_member_;
   }
 
   std::unique_ptr<ByteStream> stored_;
   std::string path_;
   const Compression& compression_;
-  std::unique_ptr<Decoder> member_;  // null between members
+  std::unique_ptr<Decoder> member_;
+  bool is_in_member_ = true;
   std::array<char, 128 * kKiB> storage_;
   std::span<char> in_;
 };
@@ -125,18 +105,26 @@ std::optional<std::string> decompress_body(std::string_view body, std::string_vi
   return wrapped ? std::move(wrapped) : decode_member(*make_deflate_decoder(), false, body, limit);
 }
 
-bool is_compressed(std::string_view path) { return compression_of(path) != nullptr; }
+bool is_compressed(std::string_view path) { return compression_by_suffix(path) != nullptr; }
 
 bool needs_window(std::string_view path) {
-  const Compression* compression = compression_of(path);
+  const Compression* compression = compression_by_suffix(path);
   return compression != nullptr && compression->has_window;
 }
 
 std::unique_ptr<ByteStream> decompress(std::unique_ptr<ByteStream> stored,
                                        const std::string& path) {
-  const Compression* compression = compression_of(path);
+  const Compression* compression = compression_by_suffix(path);
   if (compression == nullptr) return stored;
   return std::make_unique<DecompressedStream>(std::move(stored), path, *compression);
+}
+
+Decompressed detect_and_decompress(std::unique_ptr<ByteStream> stored, const InputFile& input) {
+  auto stream = std::make_unique<PeekableStream>("", std::move(stored));
+  const Compression* compression = compression_of(*stream, input.path);
+  if (compression == nullptr) return {std::move(stream), false};
+  return {std::make_unique<DecompressedStream>(std::move(stream), input.label(), *compression),
+          true};
 }
 
 }  // namespace quern

@@ -24,9 +24,18 @@ bool is_compressed(std::string_view path);
 // Whether that kind of compression draws on the window pool.
 bool needs_window(std::string_view path);
 
-// Decompresses every member of `stored` as the path's suffix says. Without such a suffix, returns
-// `stored` itself. Reading may throw DamagedData.
+// Both decompress every member of `stored`, and reading may throw DamagedData.
+
+// Goes by the path's suffix alone, as Hadoop does. Without such a suffix, returns `stored` itself.
 std::unique_ptr<ByteStream> decompress(std::unique_ptr<ByteStream> stored, const std::string& path);
+
+struct Decompressed {
+  std::unique_ptr<ByteStream> bytes;
+  bool was_compressed;
+};
+
+// Goes by the first bytes; see compression_of.
+Decompressed detect_and_decompress(std::unique_ptr<ByteStream> stored, const InputFile& input);
 
 // Undoes one of HTTP's content codings, as far as the data is sound and up to `limit` bytes.
 // Nothing if the coding is unknown, or the data is not in it at all.

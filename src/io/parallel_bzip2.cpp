@@ -214,7 +214,7 @@ class ParallelBzip2 : public Decoder {
         return Step::damaged;
     }
     std::string_view gap = bits_.bytes_from(at + 7).substr(0, end / 8 - (at + 7) / 8);
-    if (has_begun_) gap.remove_prefix(std::min(gap.find_first_not_of('\0'), gap.size()));
+    if (has_begun_) gap.remove_prefix(std::min(gap.find_first_not_of(kMemberPadding), gap.size()));
     if (is_last && gap.empty() && has_begun_) return Step::member_ended;
     if (is_last)
       return std::string_view("BZh").starts_with(gap.substr(0, 3)) ? Step::more : Step::damaged;

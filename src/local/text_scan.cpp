@@ -304,7 +304,7 @@ uint64_t scan_text(LocalContext& context, const Feed& feed, Shuffle& target, uin
   const std::vector<Split> splits =
       make_splits(documents, source, {split_size, split_size}, [&](uint32_t document) {
         const InputFile input = documents[document];
-        return start_of_plain_text(*open_stream(input), input, decoding);
+        return start_of_plain_text(open_stream(input), input, decoding);
       });
   std::vector<uint64_t> weights;
   weights.reserve(splits.size());

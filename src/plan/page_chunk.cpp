@@ -8,17 +8,17 @@
 #include "formats/page_content.h"
 #include "formats/page_encoding.h"
 #include "formats/page_files.h"
-#include "io/decompress.h"
 
 namespace quern {
 namespace {
 
 using Kind = StoredPage::Kind;
 
-std::string location_of(const StoredPage& page, const InputFile& input) {
+std::string location_of(const StoredPage& page, const PageOrigin& origin) {
+  const InputFile& input = origin.input;
   if (page.kind == Kind::file) return input.label();
   return std::format("{}: offset {}{}", input.label(), page.offset,
-                     is_compressed(input.path) ? " after decompression" : "");
+                     origin.is_compressed ? " after decompression" : "");
 }
 
 // WARC 1.0's grammar had angle brackets around it, and wget writes them.
@@ -86,7 +86,7 @@ class OpenPage final : public Page, detail::TextOrigin {
   bool ends_document(const char* end) const override { return end == text().end(); }
   bool ends_inside_line(const char* /*end*/) const override { return false; }
   std::string locate(const char* /*where*/, uint64_t /*lines_back*/) override {
-    return location_of(stored_, origin_.input);
+    return location_of(stored_, origin_);
   }
   void reject(const char* where, Str reason, uint64_t lines_back) override {
     origin_.bad_records.report(locate(where, lines_back), reason);
@@ -123,7 +123,7 @@ void PageChunk::map(Pipeline& pipeline) const {
     const Str bytes = bytes_.substr(std::exchange(start, start + stored.size), stored.size);
     const OpenPage page(origin_, stored, bytes);
     if (const std::string fault = page.fault(); !fault.empty()) {
-      origin_.bad_records.report(location_of(stored, origin_.input), fault);
+      origin_.bad_records.report(location_of(stored, origin_), fault);
     } else if (page.is_page()) {
       origin_.counters.read.add();
       pipeline.map(page);

@@ -48,6 +48,7 @@ struct PageOrigin {
   const std::string& encoding;  // that the user gave, if any
   const detail::PageCounters& counters;
   const BadRecords& bad_records;
+  bool is_compressed = false;
 };
 
 // Whole pages of one file, on their way to a feed. All decoding waits for `map`, which many threads

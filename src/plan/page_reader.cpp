@@ -7,6 +7,7 @@
 #include "formats/http.h"
 #include "formats/page_files.h"
 #include "formats/warc.h"
+#include "io/binary_formats.h"
 #include "io/decompress.h"
 
 namespace quern {
@@ -39,10 +40,11 @@ std::optional<Kind> kind_of_page(Str type, Str warc_header, Str block) {
 
 class PageReader : public PieceReader {
  public:
-  PageReader(std::unique_ptr<ByteStream> stored, const PageOrigin& origin)
-      : origin_(origin), input_(decompress(std::move(stored), origin.input.path)) {
+  PageReader(Decompressed file, const PageOrigin& origin)
+      : origin_(origin), input_(std::move(file.bytes)) {
+    origin_.is_compressed = file.was_compressed;
     const std::string& path = origin.input.path;
-    if (is_compressed(path) && !origin.input.is_pipe) {
+    if (file.was_compressed && !origin.input.is_pipe) {
       limit_ = PageLimit::unpacked_from(origin.input.size);
     }
     is_asset_ = !origin.input.trail.empty() && is_page_asset(path);
@@ -77,7 +79,7 @@ class PageReader : public PieceReader {
 
   void read_file(ByteLog& bytes, std::vector<StoredPage>& pages) {
     // A mirror holds archives as it does images. One that is named outright was meant to be read.
-    if (origin_.input.trail.empty()) refuse_archive(head(), origin_.input);
+    if (origin_.input.trail.empty()) refuse_binary_format(head(), origin_.input);
     if (is_asset_ || looks_binary(head())) {
       origin_.counters.skipped.add();
       return;
@@ -130,7 +132,8 @@ class PageReader : public PieceReader {
 
 std::unique_ptr<PieceReader> read_pages(std::unique_ptr<ByteStream> stored,
                                         const PageOrigin& origin) {
-  return std::make_unique<PageReader>(std::move(stored), origin);
+  return std::make_unique<PageReader>(detect_and_decompress(std::move(stored), origin.input),
+                                      origin);
 }
 
 }  // namespace quern

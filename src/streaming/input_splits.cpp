@@ -99,10 +99,6 @@ void cut_by_lines(const InputFile& file, const InputFormat& format, std::vector<
 }
 
 void check_suffix(const std::string& path, Console& console) {
-  if (path.ends_with(".snappy") || path.ends_with(".lz4")) {
-    fail("{}: Hadoop's own Snappy and LZ4 framing is not supported; use gzip, or --on hadoop",
-         path);
-  }
   if (is_compressed(path) && !hadoop_decompresses(path)) {
     console.warn(
         std::format("Hadoop does not decompress {}, so the mapper gets it as it is", path));
@@ -113,7 +109,7 @@ void check_suffix(const std::string& path, Console& console) {
 
 bool hadoop_decompresses(Str path) {
   const Str suffix = path.substr(std::min(path.rfind('.'), path.size()));
-  return std::ranges::any_of(std::array{".gz", ".bz2", ".deflate", ".zst"},
+  return std::ranges::any_of(std::array{".gz", ".bz2", ".deflate", ".zst", ".lz4", ".snappy"},
                              [&](Str known) { return ascii::equals(known, suffix); });
 }
 

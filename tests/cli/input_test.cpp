@@ -1,5 +1,9 @@
+#include <format>
+
 #include "cli/command.h"
+#include "support/framings.h"
 #include "support/oracle.h"
+#include "support/warc.h"
 
 namespace quern::test {
 namespace {
@@ -14,6 +18,138 @@ TEST_F(Input, AFolderIsReadInByteOrderWithoutItsBookkeeping) {
   EXPECT_EQ(output_of("quern merge in"), "Z\n__init__.py\na.txt\na/z\nb\n");
   EXPECT_EQ(output_of("quern merge in/.hidden in/b in --include '*.txt' --include '*.py'"),
             ".hidden\nb\n__init__.py\na.txt\n");
+}
+
+TEST_F(Input, WhatOtherToolsLeaveBesideAResultIsNotData) {
+  for (const std::string name :
+       {"_spark_metadata/0", "_committed_71", "_committed_vacuum9", "_started_71", "_started_72",
+        "_metadata", "_common_metadata", "_impala_insert_staging/a/b", "_tmp.000000_0", "-tmp.x/y",
+        "__magic_job-1/x", "b._COPYING_", "day=1_$folder$"}) {
+    write_file("in/" + name, "bookkeeping");
+  }
+  for (const std::string name :
+       {"__init__.py", "_day=1/a", "_metadata.py", "_posts/a", "part-0-tid-71-a"}) {
+    write_file("in/" + name, name);
+  }
+  const std::string data = "__init__.py\n_day=1/a\n_metadata.py\n_posts/a\npart-0-tid-71-a\n";
+  EXPECT_EQ(output_of("quern merge in"), data);
+  EXPECT_EQ(output_of("quern merge 'in/*'"), data);
+  EXPECT_EQ(output_of("quern merge 'in/*/*' 'in/_spark_metadata/*'"),
+            "_day=1/a\n_posts/a\nbookkeeping\n");
+  expect_failure("touch in/part-0-tid-72-a; quern merge in", 1,
+                 "in/*-tid-72-* come from a write that Databricks has not committed");
+}
+
+TEST_F(Input, ATableWithStaleFilesIsRefusedByName) {
+  write_file("lake/notes.txt", "notes");
+  write_file("lake/metadata/photo.metadata.json", "{}");
+  for (const auto& [sign, kind] :
+       {std::pair{"_delta_log/0.json", "a Delta"},
+        {".hoodie/hoodie.properties", "a Hudi"},
+        {"metadata/v1.metadata.json", "an Iceberg"},
+        {"metadata/00001-9c12.metadata.json", "an Iceberg"},
+        {"delta_0000001_0000001_0000/000000_0", "a transactional Hive"}}) {
+    write_file("lake/t/data/part-0", "old");
+    write_file(std::string("lake/t/") + sign, "{}");
+    for (const std::string input : {"lake", "lake/t", "'lake/*'"}) {
+      expect_failure("quern wordcount " + input, 1, std::string("lake/t/ is ") + kind + " table");
+    }
+    EXPECT_EQ(output_of("quern merge lake --include '*.txt' && rm -r lake/t"), "notes\n");
+  }
+  EXPECT_EQ(output_of("quern merge lake"), "{}\nnotes\n");
+}
+
+TEST_F(Input, AQuotedGlobIsExpanded) {
+  for (const std::string name : {"b.txt", "a.txt", "c.log", "d/e.txt", ".f.txt"})
+    write_file(name, "x");
+  EXPECT_EQ(output_of("quern index '*.txt'"), "x\ta.txt,b.txt\n");
+  EXPECT_EQ(output_of("quern index '{d,c}*'"), "x\tc.log,d/e.txt\n");
+  EXPECT_EQ(output_of("for i in 1 2; do quern linecount '*' -o out --overwrite; done; cat out/*"),
+            "line\t4\n");
+  EXPECT_EQ(output_of("echo y >'*.txt'; quern merge '*.txt'"), "y\n");
+  expect_failure("quern index '*.csv'", 1,
+                 "cannot read *.csv: no file has that name or matches it");
+  expect_failure("quern index '**/*.txt'", 2, "** is not supported");
+}
+
+TEST_F(Input, CompressionIsKnownByTheFirstBytesInEverySource) {
+  write_file("text", random_text(1, 300'000));
+  write_file("rows", "movie,user,rating\n1,9,4\n1,8,2\n");
+  write_file("page", "<p>some words</p>");
+  write_file("crawl.warc", warc_response("http://a.org/", "<p>some words</p>"));
+  for (const std::string pack : {"gzip", "bzip2", "xz", "zstd", "lz4"}) {
+    for (const auto& [job, file] : {std::pair{"lineindex --split-size 2K", "text"},
+                                    {"sort", "text"},
+                                    {"linecount", "text"},
+                                    {"ratings", "rows"},
+                                    {"wordcount --html", "page"},
+                                    {"outlinks", "crawl.warc"}}) {
+      const std::string expected = output_of(std::format("quern {} {}", job, file));
+      output_of(std::format("{} <{} >x", pack, file));
+      for (const char* input : {"x", "- <x", "<(cat x)"}) {
+        EXPECT_TRUE(output_of(std::format("quern {} {}", job, input)) == expected)
+            << pack << ' ' << job << ' ' << input;
+      }
+    }
+  }
+  EXPECT_EQ(output_of("gzip <crawl.warc >x.warc.gz.open; quern wordcount x.warc.gz.open"),
+            "some\t1\nwords\t1\n");
+  output_of("gzip <page >side");
+  const auto read_side_file = [](Job& job) {
+    job.lines({"page"})
+        .map<Str, Unit>([side = job.side_file("side")](uint64_t, Text, auto& emit) { emit(side); })
+        .write("text");
+  };
+  EXPECT_EQ(run_job(read_side_file, {}).out, "<p>some words</p>\n");
+}
+
+TEST_F(Input, WhatIsNotSoundlyCompressedIsRefused) {
+  expect_failure("echo a | gzip | head -c -2 | quern linecount -", 1,
+                 "standard input: the gzip data is cut short");
+  expect_failure("echo '404 Not Found' >x.gz; quern linecount x.gz", 1, "not gzip data at all");
+  expect_failure("echo a | zstd | gzip | quern linecount -", 1, "compressed twice, and holds zstd");
+}
+
+TEST_F(Input, StreamingGoesByTheSuffixAsHadoopDoes) {
+  write_file("in/a.lz4", hadoop_block(RawCodec::lz4, "one\n"));
+  write_file("in/b.snappy", hadoop_block(RawCodec::snappy, "two\n"));
+  output_of("echo three | gzip >in/c");
+  EXPECT_EQ(output_of("quern streaming -input in -output out -mapper cat -numReduceTasks 0 && "
+                      "cat out/* | grep -a -o -e one -e two -e $'^\\x1F' | sort"),
+            "\x1F\none\ntwo\n");
+}
+
+TEST_F(Input, BinaryFormatsAreRefusedByName) {
+  using namespace std::string_literals;
+  for (const auto& [head, name] : {std::pair{"PAR1\x15\4\x15\0"s, "a Parquet file"},
+                                   {"ORC\x11\0\0"s, "an ORC file"},
+                                   {"Obj\1\4\x16"s + "avro.schema", "an Avro file"},
+                                   {"SEQ\6"s, "a Hadoop SequenceFile"},
+                                   {"\x82SNAPPY\0"s, "in snappy-java's own format"}}) {
+    write_file("x.snappy", head + std::string(5000, 'x'));
+    for (const std::string job : {"wordcount", "linecount", "sort", "ratings", "outlinks"}) {
+      expect_failure("quern " + job + " x.snappy", 1, "x.snappy is "s + name);
+      expect_failure("cp x.snappy x; quern " + job + " x --split-size 1K", 1, "x is "s + name);
+    }
+  }
+}
+
+TEST_F(Input, ANulByteIsNotText) {
+  for (const std::string encoding : {"UTF-16LE", "UTF-16BE"}) {
+    output_of("echo two words | iconv -t " + encoding + " >wide");
+    for (const std::string job : {"wordcount", "bigrams", "charcount", "index", "lineindex"}) {
+      expect_failure("quern " + job + " wide", 1,
+                     "wide:1: has a NUL byte, so the file is likely binary, or UTF-16 without");
+    }
+    EXPECT_EQ(output_of("quern wordcount wide --encoding " + encoding), "two\t1\nwords\t1\n");
+  }
+  for (const std::string word : {"plain", "schön"}) {
+    output_of(
+        "{ yes " + word +
+        " || true; } | head -n 30000 >half; { cat half; printf 'a\\0b\\n'; cat half; } >text");
+    expect_failure("quern wordcount text", 1, "text:30001: has a NUL byte");
+    EXPECT_EQ(output_of("quern wordcount text --bad-records skip"), word + "\t60000\n");
+  }
 }
 
 TEST_F(Input, LinksAreFollowedButNotInCircles) {

@@ -18,7 +18,7 @@ std::optional<std::string> decode_plainly(std::string packed) {
   std::span<char> out = text;
   do {
     if (make_bzip2_member_decoder()->step(in, out) != Step::member_ended) return std::nullopt;
-    while (!in.empty() && in.front() == '\0') in = in.subspan(1);
+    while (!in.empty() && kMemberPadding.contains(in.front())) in = in.subspan(1);
   } while (!in.empty());
   return text.substr(0, text.size() - out.size());
 }

@@ -17,6 +17,7 @@ void fuzz_url(Str bytes);
 void fuzz_warc(Str bytes);
 void fuzz_streaming(Str bytes);
 void fuzz_bzip2(Str bytes);
+void fuzz_compression(Str bytes);
 
 struct FuzzTarget {
   Str name;
@@ -30,6 +31,7 @@ inline constexpr std::array kFuzzTargets{FuzzTarget{"text", fuzz_text},
                                          FuzzTarget{"url", fuzz_url},
                                          FuzzTarget{"warc", fuzz_warc},
                                          FuzzTarget{"streaming", fuzz_streaming},
-                                         FuzzTarget{"bzip2", fuzz_bzip2}};
+                                         FuzzTarget{"bzip2", fuzz_bzip2},
+                                         FuzzTarget{"compression", fuzz_compression}};
 
 }  // namespace quern::test

@@ -26,10 +26,11 @@ make_text() {
     }
   }' >text/large.txt
   head -n 100 text/large.txt | gzip >"text/it's packed.gz"
+  gzip <text/large.txt >text/packed-without-suffix
   head -n 100 text/large.txt | iconv -t UTF-16 >text/wide.txt
   head -n 40 text/large.txt | split -l 1 - text/small/
   touch text/__init__.py
-  echo hidden >text/_logs/log
+  echo hidden | tee text/_logs/log >text/_committed_1
 }
 
 fs() { "$quern" hadoop fs "$@"; }
@@ -60,6 +61,15 @@ in_place() {
     fs -get /text/out fetched &&
     [[ $(echo fetched/*) == "fetched/_SUCCESS fetched/part-00000 fetched/part-00001 fetched/part-00002" ]] &&
     test -s fetched/part-00002 && cat fetched/part-* | cmp - local.out
+}
+
+remote_listings() {
+  mkdir -p lake/result/_spark_metadata lake/table/_delta_log &&
+    tee lake/result/{_spark_metadata/0,_started_1,_committed_1} lake/table/{_delta_log/0.json,part-0} \
+      <<<stale >/dev/null &&
+    seq 100000 | gzip >lake/result/part-0 && fs -put lake /lake &&
+    says 0 '^line.100000' "$quern" linecount --on hadoop --split-size 100K 'hdfs:/lake/res*/*' &&
+    says 1 'hdfs:/lake/table/ is a Delta table' "$quern" linecount --on hadoop hdfs:/lake
 }
 
 many_small_files() {
@@ -206,6 +216,7 @@ check "a database has the local rows" database
 check "hadoop jar build.jar ClickRate" click_rate_jar
 check "the example gives the local bytes" same_bytes "$build/examples/word_count" text
 check "hdfs:// paths are used in place" in_place
+check "remote listings pass over bookkeeping and refuse a table" remote_listings
 check "thousands of small files are one task" many_small_files
 check "standard input, a side file and a counter" side_file_and_counter
 check "joins in an iteration" iteration

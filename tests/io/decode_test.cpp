@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/parallel.h"
+#include "support/framings.h"
 #include "support/oracle.h"
 #include "support/scratch.h"
 
@@ -27,8 +28,9 @@ class Compressed : public ::testing::TestWithParam<const char*> {
   // Appends a member.
   void compress(const std::string& text) const {
     write_file("plain", text);
-    const std::map<std::string, std::string> commands{
-        {"gz", "gzip"}, {"GZ", "gzip"}, {"bz2", "bzip2"}, {"xz", "xz"}, {"zst", "zstd"}};
+    const std::map<std::string, std::string> commands{{"gz", "gzip"},   {"GZ", "gzip"},
+                                                      {"bz2", "bzip2"}, {"xz", "xz"},
+                                                      {"zst", "zstd"},  {"lz4", "lz4"}};
     ASSERT_EQ(shell(commands.at(GetParam()) + " -c plain >>" + file).status, 0);
   }
 
@@ -42,10 +44,30 @@ TEST_P(Compressed, EveryMemberIsRead) {
   EXPECT_TRUE(decoded_file(file) == large + "x" + large);
 }
 
+TEST_P(Compressed, TheNameDoesNotMatter) {
+  for (const std::string text : {"", "text\n"}) {
+    compress(text);
+    for (const char* name : {"x", "x.txt", "x.gz.open", "x.deflate"}) {
+      write_file(name, read_file(file));
+      EXPECT_EQ(decoded_file(name), text) << name;
+    }
+    write_file(file, "");
+  }
+}
+
+TEST_P(Compressed, LineEndsMayFollowAMember) {
+  for (const char* line_end : {"\n", "\r\n"}) {
+    compress("text\n");
+    write_file(file, read_file(file) + line_end);
+  }
+  EXPECT_EQ(decoded_file(file), "text\ntext\n");
+}
+
 TEST_P(Compressed, ACutAnywhereIsAnError) {
   compress("some text\n");
   const std::string whole = read_file(file);
-  for (size_t size = 0; size < whole.size(); ++size) {
+  // Without its magic, a file with that suffix is Hadoop's, where an empty one is sound.
+  for (size_t size = file.ends_with("lz4") ? 1 : 0; size < whole.size(); ++size) {
     write_file(file, whole.substr(0, size));
     EXPECT_THAT([&] { decoded_file(file); }, ThrowsMessage<Error>(HasSubstr("cut short"))) << size;
   }
@@ -61,7 +83,7 @@ TEST_P(Compressed, DamageIsAnError) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, Compressed, ::testing::Values("gz", "GZ", "bz2", "xz", "zst"));
+INSTANTIATE_TEST_SUITE_P(, Compressed, ::testing::Values("gz", "GZ", "bz2", "xz", "zst", "lz4"));
 
 TEST(Bzip2, BlocksAreDecodedSideBySide) {
   const Scratch scratch;
@@ -108,6 +130,114 @@ TEST(Gzip, AHeaderMayStraddleTwoReads) {
                (member + std::string(128 * 1024 - member.size() - before_end, '\0')) += member);
     EXPECT_EQ(decoded_file("two.gz"), "text\ntext\n") << before_end;
   }
+}
+
+TEST(Zlib, IsKnownWithoutItsSuffix) {
+  const Scratch scratch;
+  for (const std::string& text : {std::string(), std::string("a"), random_text(1, 100'000)}) {
+    write_file("text", text);
+    for (const std::string settings : {"0", "1", "5", "9", "6, 9"}) {
+      const Outcome packed = shell(
+          "python3 -c 'import sys, zlib; "
+          "sys.stdout.buffer.write(zlib.compress(sys.stdin.buffer.read(), " +
+          settings + "))' <text");
+      write_file("x", packed.out);
+      EXPECT_TRUE(decoded_file("x") == text) << settings;
+    }
+  }
+}
+
+TEST(Detection, TextThatStartsLikeAMagicStaysText) {
+  const Scratch scratch;
+  for (const char* start :
+       {"BZh", "BZh9", "BZh91AY&SY", "x^", "x^K", "x\x9C", "HK", "HKC\1", "hb", "80", "8O", "(S",
+        "PAR1", "PAR1\1", "ORCL\1", "Obj\1", "ARROW1", "LZ4Block", "P*M"}) {
+    for (unsigned size = 0; size < 700; size += 7) {
+      const std::string text = start + random_text(size, size);
+      write_file("x", text);
+      ASSERT_EQ(decoded_file("x"), text);
+    }
+  }
+}
+
+TEST(Detection, WideTextIsNotHadoopsFraming) {
+  const Scratch scratch;
+  const std::string text = "ab!!中 " + std::string(3'000'000, 'x');
+  write_file("text", text);
+  for (const std::string encoding : {"UTF-16BE", "UTF-32BE"}) {
+    ASSERT_EQ(shell("iconv -f UTF-8 -t " + encoding + " text >wide").status, 0);
+    EXPECT_TRUE(decoded_file("wide", 100'000, {encoding}) == text);
+  }
+}
+
+// These were written by Hadoop's codecs and by snappy-java.
+TEST(Framings, WhatOtherToolsWroteIsRead) {
+  for (const std::string name : {"hadoop-lz4", "hadoop-snappy", "snappy"}) {
+    std::string expected;
+    for (int line = 1; line <= 100; ++line) expected += "line " + std::to_string(line) + '\n';
+    EXPECT_EQ(decoded_file(QUERN_SOURCE_DIR "/tests/fuzz/samples/compression/" + name), expected);
+  }
+}
+
+TEST(Framings, HadoopsBlocksAreReadUnderAnyName) {
+  const Scratch scratch;
+  const std::string text = random_text(1, 700'000);
+  for (const auto codec : {RawCodec::lz4, RawCodec::snappy}) {
+    const std::string empty = hadoop_block(codec, "");
+    const std::string blocks = hadoop_block(codec, text) + empty + hadoop_block(codec, "end");
+    for (const char* name : {"x", "x.lz4", "x.snappy"}) {
+      write_file(name, (empty + blocks) += '\n');
+      EXPECT_TRUE(decoded_file(name) == text + "end") << name;
+    }
+    write_file("x", empty);
+    EXPECT_EQ(decoded_file("x"), "");
+  }
+}
+
+TEST(Framings, ACutInsideHadoopsBlockIsAnError) {
+  const Scratch scratch;
+  for (const auto& [codec, name] :
+       {std::pair{RawCodec::lz4, "x.lz4"}, {RawCodec::snappy, "x.snappy"}}) {
+    const std::string whole = hadoop_block(codec, "a text of three chunks\n", 10);
+    for (size_t size = 1; size < whole.size(); ++size) {
+      write_file(name, whole.substr(0, size));
+      EXPECT_THAT([&] { decoded_file(name); }, ThrowsMessage<Error>(HasSubstr("cut short")))
+          << size;
+    }
+  }
+}
+
+TEST(Framings, SnappysOwnIsChecked) {
+  const Scratch scratch;
+  const std::string whole = read_file(QUERN_SOURCE_DIR "/tests/fuzz/samples/compression/snappy");
+  write_file("x", whole);
+  const std::string text = decoded_file("x");
+  write_file("x", whole + std::string("\xFE\2\0\0\0\0", 6) + whole + '\n');
+  EXPECT_EQ(decoded_file("x"), text + text);
+  write_file("x", whole.substr(0, whole.size() - 1));
+  EXPECT_THAT([] { decoded_file("x"); }, ThrowsMessage<Error>(HasSubstr("cut short")));
+  write_file("x", std::string(whole).replace(whole.find("line"), 1, "L"));
+  EXPECT_THAT([] { decoded_file("x"); }, ThrowsMessage<Error>(HasSubstr("damaged")));
+}
+
+TEST(Zstd, ADictionaryFrameServesTheFramesAfterIt) {
+  const Scratch scratch;
+  const std::string text = random_text(1, 200'000);
+  write_file("text", text);
+  ASSERT_EQ(shell("split -b 2000 text record. && zstd -q --train record.* --maxdict 9000 -o plain "
+                  "&& zstd -q plain -o packed && zstd -qc -D plain record.* >records")
+                .status,
+            0);
+  const std::string extension = skippable_frame(0, "ignored");
+  for (const char* dictionary : {"plain", "packed"}) {
+    const std::string file = skippable_frame(0xD, read_file(dictionary)) + read_file("records");
+    write_file("x", file + extension);
+    EXPECT_TRUE(decoded_file("x") == text) << dictionary;
+    // The frame's magic straddles two reads.
+    write_file("x", skippable_frame(0, std::string(128 * 1024 - 10, 'x')) + file);
+    EXPECT_TRUE(decoded_file("x") == text) << dictionary;
+  }
+  EXPECT_THAT([] { decoded_file("records"); }, ThrowsMessage<Error>(HasSubstr("damaged")));
 }
 
 TEST(Encodings, AByteOrderMarkDecides) {
