@@ -52,8 +52,9 @@ constexpr auto kBinaryFormats = std::to_array<BinaryFormat>({
 const BinaryFormat* binary_format_of(std::string_view head) {
   head = head.substr(0, kHeadSize);
   for (const BinaryFormat& format : kBinaryFormats) {
-    if (head.substr(std::min(head.size(), format.offset)).starts_with(format.magic)) {
-      return head.contains(format.proof) ? &format : nullptr;
+    if (head.size() <= format.offset || head[format.offset] != format.magic[0]) continue;
+    if (head.substr(format.offset).starts_with(format.magic) && head.contains(format.proof)) {
+      return &format;
     }
   }
   return nullptr;

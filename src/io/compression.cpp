@@ -87,8 +87,10 @@ const Compression* compression_after_skippable_frame(std::string_view head) {
 }  // namespace
 
 const Compression* compression_by_suffix(std::string_view path) {
+  const size_t dot = path.rfind('.');
+  if (dot == 0 || dot == std::string_view::npos) return nullptr;
   for (const auto& [suffix, compression] : kSuffixes) {
-    if (path.size() > suffix.size() && ascii::ends_with(path, suffix)) return compression;
+    if (ascii::equals(path.substr(dot), suffix)) return compression;
   }
   return nullptr;
 }

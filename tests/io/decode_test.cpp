@@ -2,7 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include "base/memory_budget.h"
 #include "base/parallel.h"
+#include "base/units.h"
 #include "support/framings.h"
 #include "support/oracle.h"
 #include "support/scratch.h"
@@ -130,6 +132,16 @@ TEST(Gzip, AHeaderMayStraddleTwoReads) {
                (member + std::string(128 * 1024 - member.size() - before_end, '\0')) += member);
     EXPECT_EQ(decoded_file("two.gz"), "text\ntext\n") << before_end;
   }
+}
+
+TEST(Xz, AWindowThatNoSuffixForetoldLeavesLessRoomForRuns) {
+  const Scratch scratch;
+  ASSERT_EQ(shell("echo a | xz -9 >x").status, 0);
+  MemoryBudget budget(200 * kMiB, 1);
+  EXPECT_NE(budget.try_lease(50 * kMiB), nullptr);
+  EXPECT_EQ(decoded_file("x"), "a\n");
+  EXPECT_EQ(budget.try_lease(50 * kMiB), nullptr);
+  EXPECT_NE(budget.try_lease(10 * kMiB), nullptr);
 }
 
 TEST(Zlib, IsKnownWithoutItsSuffix) {
