@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/parallel.h"
 #include "shuffle/cursors.h"
+#include "streaming/combiner_keys.h"
 #include "streaming/environment.h"
 #include "streaming/supervisor.h"
 
@@ -95,6 +96,7 @@ class TaskRun {
   }
 
   uint64_t bytes_read() const { return span_.bytes; }
+  bool has_strays() const { return has_strays_; }
 
   void add_to(JobTotals& totals) const {
     totals.lines += lines_;
@@ -135,12 +137,19 @@ class TaskRun {
     context_.monitor.progress.advance(bytes);
   }
 
-  void map(Shuffle& target) { map_and_combine(target, job_.combiner ? job_.combiner_passes : 0); }
+  unsigned combiner_passes() const { return job_.combiner ? job_.combiner_passes : 0; }
+
+  void map(Shuffle& target) { map_and_combine(target, combiner_passes()); }
 
   void map_and_combine(Shuffle& target, unsigned passes) {
     if (passes == 0) {
       ShuffleWriter writer = writer_for(target);
-      run_mapper(writer);
+      if (job_.split_to_check && combiner_passes() > 0) {
+        WholeKeyCheck checked(*job_.split_to_check, writer);
+        run_mapper(checked);
+      } else {
+        run_mapper(writer);
+      }
       return writer.finish();
     }
     Shuffle mapped({}, context_.workspace);
@@ -153,6 +162,7 @@ class TaskRun {
       if (!reader.is_empty()) run_step(*job_.combiner, reader, writer);
     }
     writer.finish();
+    has_strays_ |= writer.has_strays();
   }
 
   void reduce(const Step& reducer) {
@@ -177,6 +187,7 @@ class TaskRun {
   std::optional<SampledPairs> sampled_;
   TaskSpan span_{name_of(id_), microseconds_now()};
   uint64_t lines_ = 0;
+  bool has_strays_ = false;
 };
 
 class JobRunner {
@@ -197,6 +208,7 @@ class JobRunner {
     run_phase(context_.splits.size(),
               [&](size_t i) { run_task({&context_.splits[i], i}, context_.job.map_attempts); });
     shuffle_.finish(context_.workspace.budget.workers(), &monitor.progress);
+    if (has_strays_) check_one_reducer_per_key(context_.job.sorting, shuffle_);
     monitor.timeline.add_spilled(context_.workspace.spilled_bytes);
 
     monitor.timeline.enter("reduce");
@@ -240,6 +252,7 @@ class JobRunner {
       task.commit();
       const std::lock_guard lock(mutex_);
       task.add_to(totals_);
+      has_strays_ |= task.has_strays();
       return task.bytes_read();
     }
   }
@@ -249,6 +262,7 @@ class JobRunner {
   Shuffle shuffle_;
   std::mutex mutex_;
   JobTotals totals_;
+  bool has_strays_ = false;  // a combiner has given a key that belongs to another reducer
 };
 
 }  // namespace

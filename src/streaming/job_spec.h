@@ -24,6 +24,8 @@ struct JobSpec {
   Step mapper;
   std::optional<Step> combiner;
   unsigned combiner_passes = 1;  // over a mapper's output; Hadoop promises no number
+  // The combiner's split, if it could fall inside a key and so mangle it.
+  std::optional<LineSplit> split_to_check;
   Sorting sorting;
   std::optional<Step> reducer;  // none for a job of maps alone
   OutputFormat output_format;

@@ -130,6 +130,20 @@ class StepReader {
   Console& console_;
 };
 
+// Hadoop splits a combiner's lines as it does the reducer's, though they stand for the mapper's.
+void match_combiner_to_mapper(const Script& combiner, JobSpec& job) {
+  const auto* mapper = std::get_if<Script>(&job.mapper);
+  const LineSplit& split = combiner.output;
+  const std::string& joint =
+      combiner.input.separator;  // between key and value, for the reducer too
+  if (mapper != nullptr && mapper->output == split) return;
+  if (mapper != nullptr && combiner.input.has_value && mapper->output.separator == joint) {
+    job.sorting.mapper_split = mapper->output;
+    if (split.separator == joint) return;  // wherever a line is cut, it is put together as it was
+  }
+  job.split_to_check = split;
+}
+
 }  // namespace
 
 StepTypes read_steps(const Arguments& arguments, uint32_t reducers, JobSpec& job,
@@ -157,6 +171,7 @@ StepTypes read_steps(const Arguments& arguments, uint32_t reducers, JobSpec& job
       fail<UsageError>(
           "the combiner `{}` must give the types of key and value that the mapper does", *combiner);
     }
+    if (const auto* script = std::get_if<Script>(&step)) match_combiner_to_mapper(*script, job);
   }
   return {mapped, reader.output_of(reducer, "reduce")};
 }

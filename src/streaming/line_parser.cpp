@@ -8,6 +8,14 @@ namespace quern::streaming {
 
 constexpr size_t kReadSize = 128 * kKiB;
 
+size_t LineSplit::key_end(Str line) const {
+  size_t at = separator.empty() ? Str::npos : line.find(separator);
+  for (size_t field = 1; field < key_fields && at != Str::npos; ++field) {
+    at = line.find(separator, at + separator.size());
+  }
+  return at;
+}
+
 LineParser::LineParser(LineSplit split, PairSink& sink) : split_(std::move(split)), sink_(sink) {
   if (split_.separator.contains('\n')) split_.separator.clear();  // no line holds it
 }

@@ -9,6 +9,11 @@ namespace quern::streaming {
 struct LineSplit {
   std::string separator;
   size_t key_fields = 1;
+
+  // Where that separator starts, or npos.
+  size_t key_end(Str line) const;
+
+  bool operator==(const LineSplit&) const = default;
 };
 
 // Cuts what a command prints into lines, at LF, CR or CRLF, and those into pairs.

@@ -34,4 +34,14 @@ uint32_t Partitioner::partition_of(Str key) const {
   return (code & INT32_MAX) % reducers;
 }
 
+std::string Partitioner::fields_of(Str key) const {
+  if (ranges.empty()) return std::string(key);
+  std::string fields;
+  for (const KeyRange& range : ranges) {
+    if (&range != &ranges.front()) fields += separator;
+    fields += range.in(key, separator).value_or("");
+  }
+  return fields;
+}
+
 }  // namespace quern::streaming

@@ -18,6 +18,9 @@ struct Partitioner {
   std::string separator;
 
   uint32_t partition_of(Str key) const;
+
+  // What counts of a key. Keys that agree in this have one reducer.
+  std::string fields_of(Str key) const;
 };
 
 }  // namespace quern::streaming

@@ -4,6 +4,7 @@
 
 #include "shuffle/collector.h"
 #include "streaming/key_order.h"
+#include "streaming/line_parser.h"
 #include "streaming/pairs.h"
 #include "streaming/partitioner.h"
 
@@ -15,6 +16,14 @@ namespace quern::streaming {
 struct Sorting {
   Partitioner partitioner;
   KeyOrder order;
+  // The mapper's split, if a combiner's lines are split in another way. The pairs stay as Hadoop
+  // cuts them, but they are sorted by the key that this finds in the reducer's line.
+  std::optional<LineSplit> mapper_split;
+
+  // The key by which a pair from a combiner is sorted. It lies in the pair or in `room`.
+  Str combined_key(const Pair& pair, std::string& room) const;
+
+  bool value_holds_key() const { return order.by != KeyOrder::By::bytes || mapper_split; }
 };
 
 // Adds the output of one map task to a shuffle.
@@ -25,15 +34,21 @@ class ShuffleWriter : public PairSink {
 
   // What follows goes to this reducer whatever its keys, as a combiner's output does.
   void keep_in(uint32_t partition) { partition_ = partition; }
+  // Whether that was done to a key that belongs to another reducer.
+  bool has_strays() const { return has_strays_; }
 
   void push(Pairs pairs) override;
   void finish();
 
  private:
+  uint32_t partition_for(Str key);
+
   const Sorting& sorting_;
   Collector collector_;
   detail::BatchWriter writer_;
   std::optional<uint32_t> partition_;
+  bool has_strays_ = false;
+  std::string room_;
 };
 
 // One reducer's pairs, in order, from a finished shuffle.
