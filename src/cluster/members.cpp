@@ -12,6 +12,7 @@
 #include "base/fail.h"
 #include "base/hash.h"
 #include "cluster/text_file.h"
+#include "io/subprocess.h"
 
 namespace quern::cluster {
 namespace {
@@ -64,14 +65,14 @@ std::vector<Member> find_members(const Folder& folder) {
   const auto is_marked = [&](pid_t pid) { return variable_of(pid, kClusterVariable) == id; };
 
   std::vector<Member> members;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    const auto pid = static_cast<pid_t>(std::strtol(entry.path().filename().c_str(), nullptr, 10));
-    if (pid == 0 || !is_ours(entry)) continue;
+  for (const pid_t pid : all_processes()) {
+    const std::string entry = std::format("/proc/{}", pid);
+    if (!is_ours(entry)) continue;
     // If the handle comes first and the process is alive afterwards, all that we read was its own.
     const auto descriptor = static_cast<int>(syscall(SYS_pidfd_open, pid, 0));
     if (descriptor < 0 && errno == ENOSYS) fail("the cluster needs Linux 5.3 or later");
     if (descriptor < 0) continue;
-    Member member{.pid = pid, .handle = File(descriptor, entry.path())};
+    Member member{.pid = pid, .handle = File(descriptor, entry)};
 
     // A task that has cleared its environment is still in its container's session.
     const pid_t leader = getsid(pid);

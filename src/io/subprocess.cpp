@@ -18,23 +18,12 @@
 namespace quern {
 namespace {
 
-std::optional<std::string> search_path(const std::string& name, const std::string& path) {
-  std::istringstream folders(path.empty() ? "/usr/bin:/bin" : path);
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    const auto candidate = std::filesystem::path(folder) / name;
-    if (access(candidate.c_str(), X_OK) == 0 && is_regular_file(candidate)) {
-      return absolute(candidate);
-    }
-  }
-  return std::nullopt;
-}
-
 std::string locate(const Command& command) {
   const std::string& name = command.arguments.at(0);
   if (name.contains('/')) return name;
   const auto path = command.environment.find("PATH");
   const auto found =
-      path == command.environment.end() ? find_program(name) : search_path(name, path->second);
+      path == command.environment.end() ? find_program(name) : find_program(name, path->second);
   if (!found) fail("cannot run {}: it is not on the PATH", name);
   return *found;
 }
@@ -220,8 +209,28 @@ void become(const Command& command) {
   launch.report(launch.exec({}));
 }
 
-std::optional<std::string> find_program(const std::string& name) {
-  return search_path(name, environment_variable("PATH"));
+bool is_program(const std::filesystem::path& path) {
+  return access(path.c_str(), X_OK) == 0 && is_regular_file(path);
+}
+
+std::optional<std::string> find_program(const std::string& name, const std::string& search_path,
+                                        const std::filesystem::path& working_folder) {
+  const std::string usual = search_path.empty() ? "/usr/bin:/bin" : search_path;
+  std::istringstream folders(name.contains('/') ? "." : usual);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const auto candidate = working_folder / folder / name;
+    if (is_program(candidate)) return absolute(candidate);
+  }
+  return std::nullopt;
+}
+
+std::vector<pid_t> all_processes() {
+  std::vector<pid_t> found;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
+    if (const pid_t pid = std::atoi(entry.path().filename().c_str()); pid > 0) found.push_back(pid);
+  }
+  return found;
 }
 
 std::string environment_variable(const char* name) {

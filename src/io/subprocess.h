@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <array>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -93,10 +94,17 @@ class Subprocess {
 // The reading end and the writing end. `program` is for messages.
 std::pair<File, File> make_pipe(const std::string& program);
 
-// Where the PATH has a program of that name.
-std::optional<std::string> find_program(const std::string& name);
-
 // Empty if the variable is not set.
 std::string environment_variable(const char* name);
+
+// Whether it is a file that this user may run.
+bool is_program(const std::filesystem::path& path);
+
+// Where a shell with that PATH and working folder would find a program.
+std::optional<std::string> find_program(
+    const std::string& name, const std::string& search_path = environment_variable("PATH"),
+    const std::filesystem::path& working_folder = {});
+
+std::vector<pid_t> all_processes();
 
 }  // namespace quern

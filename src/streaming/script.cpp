@@ -27,6 +27,7 @@ Command command_of(const Script& script, const Attempt& attempt) {
   Command command = attempt.place;
   command.arguments = script.words;
   command.supervised = true;
+  command.environment[Supervisor::watchdog().mark()] = "1";
   return command;
 }
 
@@ -50,6 +51,7 @@ class RunningScript {
         feeder_(source, script.input),
         child_(command_of(script, attempt),
                {feeder_.reading_end(), Streams::Pipe{}, Streams::Pipe{}}),
+        watch_(Supervisor::watchdog(), child_.pid()),
         exit_(static_cast<int>(syscall(SYS_pidfd_open, child_.pid(), 0)), script.typed) {
     if (exit_.descriptor() < 0) fail_errno("cannot watch {}", script.typed);
     enlarge_pipe(child_.output());
@@ -117,6 +119,7 @@ class RunningScript {
   LineParser errors_;
   Feeder feeder_;
   Subprocess child_;
+  Watchdog::Watch watch_;
   File exit_;  // readable once the child has exited
 };
 

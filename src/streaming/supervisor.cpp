@@ -7,10 +7,11 @@
 
 #include <atomic>
 #include <csignal>
-#include <filesystem>
+#include <optional>
 
 #include "base/fail.h"
 #include "io/fatal_signals.h"
+#include "io/subprocess.h"
 
 namespace quern::streaming {
 namespace {
@@ -18,6 +19,7 @@ namespace {
 std::atomic<int> event{-1};
 std::atomic<bool> stopped{false};
 std::atomic<int> received_signal{0};
+std::optional<Watchdog> job_watchdog;
 
 void on_fatal_signal(int signal) {
   received_signal = signal;
@@ -32,10 +34,8 @@ bool has_child(idtype_t kind, pid_t pid) {
 std::set<pid_t> children() {
   std::set<pid_t> found;
   if (!has_child(P_ALL, 0)) return found;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
-    const pid_t pid = std::atoi(entry.path().filename().c_str());
-    if (pid > 0 && has_child(P_PID, pid)) found.insert(pid);
+  for (const pid_t pid : all_processes()) {
+    if (has_child(P_PID, pid)) found.insert(pid);
   }
   return found;
 }
@@ -47,13 +47,15 @@ Supervisor::Supervisor()
   if (event_.descriptor() < 0) fail_errno("cannot start the job");
   event = event_.descriptor();
   stopped = false;
+  std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, exit statuses would be lost
+  job_watchdog.emplace();
   // Orphans become our children, even those that have left their task's process group.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, exit statuses would be lost
   replace_fatal_handlers(SIG_DFL, on_fatal_signal, true);
 }
 
 Supervisor::~Supervisor() {
+  job_watchdog.reset();
   for (bool killed = true; killed;) {
     killed = false;
     for (const pid_t orphan : children()) {
@@ -77,5 +79,7 @@ void Supervisor::throw_if_stopped() {
 }
 
 int Supervisor::stop_descriptor() { return event; }
+
+const Watchdog& Supervisor::watchdog() { return job_watchdog.value(); }
 
 }  // namespace quern::streaming

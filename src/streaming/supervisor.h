@@ -6,6 +6,7 @@
 #include <set>
 
 #include "io/file.h"
+#include "streaming/watchdog.h"
 
 namespace quern::streaming {
 
@@ -15,7 +16,7 @@ class Stopped : public std::exception {};
 // Sees to it that a job leaves nothing behind. While it lives, the signals of OnFatalSignal only
 // stop the tasks, so that everything is cleaned up by unwinding; a second such signal is fatal at
 // once. Its destruction kills the processes that scripts have left, and then lets the signal take
-// effect. A process has one at a time.
+// effect. A process has one at a time, and makes it before it starts other threads.
 class Supervisor {
  public:
   Supervisor();
@@ -27,6 +28,7 @@ class Supervisor {
   static void throw_if_stopped();
   // Becomes readable, and stays so, once the job is stopped.
   static int stop_descriptor();
+  static const Watchdog& watchdog();
 
  private:
   File event_;
