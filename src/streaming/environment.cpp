@@ -56,9 +56,11 @@ std::string Environment::attempt_name(const TaskId& task) const {
   return std::format("attempt_{}_{}", task_suffix(task), task.attempt);
 }
 
-Environment::Variables Environment::of(const TaskId& task, const std::filesystem::path& folder,
-                                       const std::filesystem::path& output_folder) const {
-  Variables variables = common_;
+Variables Environment::of(const TaskId& task, const std::filesystem::path& folder,
+                          const std::filesystem::path& output_folder) const {
+  Variables variables =
+      container_variables(job_.properties, task.split != nullptr ? "map" : "reduce", folder);
+  for (const auto& [name, value] : common_) variables[name] = value;
   const auto set = [&](const char* name, const char* old_name, const auto& value) {
     variables[name] = variables[old_name] = std::format("{}", value);
   };
@@ -74,7 +76,6 @@ Environment::Variables Environment::of(const TaskId& task, const std::filesystem
     set("mapreduce_map_input_start", "map_input_start", piece.start);
     set("mapreduce_map_input_length", "map_input_length", piece.length);
   }
-  variables["PWD"] = folder;
   variables["TMPDIR"] = folder / "tmp";
   for (const auto& [name, value] : job_.variables) variables[name] = value;
   return variables;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "streaming/container_variables.h"
 #include "streaming/job_spec.h"
 
 namespace quern::streaming {
@@ -15,8 +16,6 @@ struct TaskId {
 // The variables that Hadoop adds to a script's environment.
 class Environment {
  public:
-  using Variables = std::map<std::string, std::string>;
-
   Environment(const JobSpec& job, size_t maps);
 
   // "attempt_local123_0001_m_000000_0".

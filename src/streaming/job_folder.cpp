@@ -1,24 +1,15 @@
 #include "streaming/job_folder.h"
 
-#include <unistd.h>
-
 #include <format>
 
 #include "base/fail.h"
+#include "streaming/interpreter.h"
 #include "streaming/java_text.h"
 
 namespace quern::streaming {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string first_line(const fs::path& path) {
-  std::string head(256, '\0');
-  head.resize(File::open(path).read(head));
-  return head.substr(0, head.find('\n'));
-}
-
-bool is_executable(const fs::path& path) { return access(path.c_str(), X_OK) == 0; }
 
 void copy_as_executable(const fs::path& from, const fs::path& to) {
   fs::copy_file(from, to);
@@ -44,18 +35,16 @@ void unpack(const fs::path& archive, const fs::path& folder) {
   fail("cannot unpack {}: {} {}", archive.string(), command.arguments[0], status.describe());
 }
 
-// The system says of all these only that a file was not found.
-void check_interpreter(Str program, Str shebang) {
-  if (shebang.ends_with('\r')) {
-    fail(
-        "cannot run {0}: its #! line ends in CR, as lines do on Windows; mend it with "
-        "`sed -i 's/\\r$//' {0}`",
-        program);
+// The first word of each command in `sh -c "a | b"`. Nothing if the line is more than a pipeline,
+// since it may then change the folder or the PATH, or leave a command out.
+std::vector<Str> programs_of_pipeline(const std::vector<std::string>& words) {
+  if (words.size() < 3 || !words[0].ends_with("sh") || words[1] != "-c") return {};
+  if (words[2].find_first_of(";&(`\n") != Str::npos || words[2].contains("||")) return {};
+  std::vector<Str> programs;
+  for (const Str command : tokens(words[2], "|")) {
+    if (const auto parts = tokens(command); !parts.empty()) programs.push_back(parts[0]);
   }
-  const std::vector<Str> words = tokens(shebang.substr(2));
-  if (words.empty() || is_executable(words[0])) return;
-  fail("cannot run {}: its #! line names the interpreter {}, which is not installed", program,
-       words[0]);
+  return programs;
 }
 
 }  // namespace
@@ -83,7 +72,7 @@ void JobFolder::ship(const Shipment& shipment) {
   names_.insert(shipment.name);
   if (shipment.is_archive) {
     unpack(from, to);
-  } else if (fs::is_regular_file(from) && first_line(from).starts_with("#!")) {
+  } else if (fs::is_regular_file(from) && has_shebang(from)) {
     copy_as_executable(from, to);
   } else {
     fs::create_symlink(from, to);
@@ -102,17 +91,17 @@ void JobFolder::ship_if_forgotten(const fs::path& mentioned, Console& console) {
   if (top != "..") ship({top, top});
 }
 
-fs::path JobFolder::locate(const Script& script) const {
+fs::path JobFolder::locate(const Script& script, const std::string& search_path) const {
   const std::string& name = script.words[0];
   if (fs::is_regular_file(files_ / name)) return (files_ / name).lexically_normal();
   if (!name.contains('/')) {
-    if (const auto found = find_program(name)) return *found;
+    if (const auto found = find_program(name, search_path, files_)) return *found;
   }
   fail("cannot run the {} `{}`: {} is not among the shipped files, in this folder or on the PATH",
        script.role, script.typed, name);
 }
 
-void JobFolder::install(Script& script, Console& console) {
+void JobFolder::install(Script& script, const SearchPaths& paths, Console& console) {
   const std::string name = script.words[0];
   for (std::string& word : script.words) {
     // The word may be a line for `sh -c`.
@@ -122,19 +111,23 @@ void JobFolder::install(Script& script, Console& console) {
     if (word.starts_with("../") && fs::is_regular_file(word, not_a_path)) word = fs::absolute(word);
   }
 
-  fs::path program = locate(script);
-  if (!is_executable(program)) {
+  // A shell reports only the last command of a pipeline, so the others would fail unnoticed.
+  for (const Str part : programs_of_pipeline(script.words)) {
+    if (const auto found = find_program(std::string(part), paths.script, files_)) {
+      check_interpreter(*found, part, files_, paths.script);
+    }
+  }
+
+  fs::path program = locate(script, paths.task);
+  check_interpreter(program, name, files_, paths.script);
+  if (!is_program(program)) {
     const fs::path copy = path() / script.role / program.filename();
     fs::create_directory(copy.parent_path());
     copy_as_executable(program, copy);
     program = copy;
   }
   script.words[0] = program;
-  if (access(program.c_str(), R_OK) != 0) return;
-  const std::string line = first_line(program);
-  if (line.starts_with("#!")) {
-    check_interpreter(name, line);
-  } else if (!line.starts_with("\177ELF")) {
+  if (needs_shell(program)) {
     script.words.insert(script.words.begin(), "/bin/sh");
   }
 }

@@ -29,6 +29,12 @@ class ScratchFolder {
   std::filesystem::path path_;
 };
 
+// Hadoop looks for a command on the task's PATH. The command then has that of -cmdenv, if any.
+struct SearchPaths {
+  std::string task;
+  std::string script;
+};
+
 // A private folder with the shipped files, in which each attempt gets a folder of its own. The
 // user's files are never changed: a script that has to be made executable is copied.
 class JobFolder {
@@ -38,9 +44,11 @@ class JobFolder {
   // Makes the script's words runnable from an attempt's folder. Files that they name and that were
   // not shipped are taken from the working folder, with a warning. Throws an Error that names the
   // cause if the program cannot start. Call before any attempt.
-  void install(Script& script, Console& console);
+  void install(Script& script, const SearchPaths& paths, Console& console);
 
   const std::filesystem::path& path() const { return root_.path(); }
+  // It holds what an attempt's folder will.
+  const std::filesystem::path& files() const { return files_; }
 
   // Gives an attempt's folder its `tmp` and its links to the shipped files. Thread-safe.
   void furnish(const std::filesystem::path& attempt_folder) const;
@@ -48,7 +56,7 @@ class JobFolder {
  private:
   void ship(const Shipment& shipment);
   void ship_if_forgotten(const std::filesystem::path& mentioned, Console& console);
-  std::filesystem::path locate(const Script& script) const;
+  std::filesystem::path locate(const Script& script, const std::string& search_path) const;
 
   PrivateFolder root_;
   std::filesystem::path files_;

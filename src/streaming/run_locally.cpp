@@ -7,6 +7,7 @@
 #include "plan/comparison.h"
 #include "plan/hot_keys.h"
 #include "report/report_file.h"
+#include "streaming/container_variables.h"
 #include "streaming/input_paths.h"
 #include "streaming/job_report.h"
 #include "streaming/job_runner.h"
@@ -30,12 +31,17 @@ auto or_refuse(Make make) {
 }
 
 void install_scripts(JobSpec& job, JobFolder& folder, Console& console) {
-  const auto install = [&](Step& step) {
-    if (auto* script = std::get_if<Script>(&step)) folder.install(*script, console);
+  const auto install = [&](Step& step, Str phase) {
+    auto* script = std::get_if<Script>(&step);
+    if (script == nullptr) return;
+    const std::string path =
+        value_of(container_variables(job.properties, phase, folder.files()), "PATH");
+    folder.install(*script, {path, job.variables.contains("PATH") ? job.variables["PATH"] : path},
+                   console);
   };
-  install(job.mapper);
-  if (job.combiner) install(*job.combiner);
-  if (job.reducer) install(*job.reducer);
+  install(job.mapper, "map");
+  if (job.combiner) install(*job.combiner, "map");
+  if (job.reducer) install(*job.reducer, "reduce");
 }
 
 std::string headline(const JobContext& context, size_t files, const JobTotals& totals,
