@@ -133,6 +133,11 @@ Arguments::Arguments(std::span<const char* const> words) {
     auto& typed = option->owner == quern ? own_words_ : hadoop_words_;
     typed.insert(typed.end(), words.data() + begin, words.data() + at);
   }
+  if (first("-output") == "-") {
+    fail<UsageError>(
+        "-output takes a folder, and cannot write to standard output; name a folder, and then cat "
+        "its parts");
+  }
 }
 
 std::vector<std::string> Arguments::all(Str name) const {

@@ -12,7 +12,8 @@ namespace quern::streaming {
 // The command line of `hadoop jar hadoop-streaming.jar`, with quern's own options anywhere in it.
 class Arguments {
  public:
-  // Throws a UsageError for an unknown option, a stray word or a generic option that comes late.
+  // Throws a UsageError for an unknown option, a stray word, a generic option that comes late, or
+  // `-output -`.
   explicit Arguments(std::span<const char* const> words);
 
   // The words for quern, and those for Hadoop, each as typed.

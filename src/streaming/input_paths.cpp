@@ -94,8 +94,14 @@ class Lister {
 }  // namespace
 
 std::string local_path(Str uri) {
-  for (const Str scheme : {"file://", "file:"}) {
-    if (uri.starts_with(scheme)) return std::string(uri.substr(scheme.size()));
+  for (const Str start : {"file:///", "file://localhost/"}) {
+    if (uri.starts_with(start)) return std::string(uri.substr(start.size() - 1));
+  }
+  if (uri.starts_with("file://")) {
+    fail<UsageError>("{} names a host; write file:///PATH with three slashes, or just PATH", uri);
+  }
+  if (constexpr Str kScheme = "file:"; uri.starts_with(kScheme)) {
+    return std::string(uri.substr(kScheme.size()));
   }
   std::string path(uri);
   refuse_remote(path);
