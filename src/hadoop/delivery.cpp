@@ -1,6 +1,7 @@
 #include "hadoop/delivery.h"
 
 #include <format>
+#include <map>
 
 #include "base/fail.h"
 #include "hadoop/protocol.h"
@@ -8,6 +9,20 @@
 
 namespace quern {
 namespace {
+
+// The first `count` parts, in order. A committer may have added to their names.
+std::vector<RemoteEntry> find_parts(Channel& shim, const std::string& folder, size_t count) {
+  std::map<std::string, RemoteEntry> found;
+  for (const RemoteEntry& entry : list_remote(shim, folder)) {
+    found.emplace(entry.name().substr(0, part_name(0).size()), entry);
+  }
+  std::vector<RemoteEntry> parts;
+  for (size_t part = 0; part < count; ++part) {
+    if (!found.contains(part_name(part))) fail("{}/{} has vanished", folder, part_name(part));
+    parts.push_back(found.at(part_name(part)));
+  }
+  return parts;
+}
 
 class Fetch : public Delivery {
  public:
@@ -19,11 +34,9 @@ class Fetch : public Delivery {
   void deliver(const std::string& folder, size_t written, size_t wanted) override {
     if (destination_.may_reach_terminal()) progress_.hide();
     progress_.begin("fetching", 0);
+    const std::vector<RemoteEntry> parts = find_parts(shim_, folder, written);
     for (size_t part = 0; part < written; ++part) {
-      const std::string path = folder + '/' + part_name(part);
-      const auto file = remote_status(shim_, path);
-      if (!file) fail("{} has vanished", path);
-      for_each_piece(*open_remote(shim_, file->bytes()), [&](Str text) {
+      for_each_piece(*open_remote(shim_, parts[part].bytes()), [&](Str text) {
         destination_.write(part, text);
         progress_.advance(text.size());
       });
@@ -42,7 +55,6 @@ class InPlace : public Delivery {
  public:
   InPlace(Driver& driver, const Settings& settings, const std::string& run_id)
       : shim_(driver.channel()), destination_(settings.output), overwrite_(settings.overwrite) {
-    shim_.ask({"recover", destination_});
     check_destination();
     draft_ = driver.make_scratch(std::format("{}/../.{}", destination_, run_id));
   }
@@ -64,6 +76,7 @@ class InPlace : public Delivery {
  private:
   // Returns whether there is a result to replace.
   bool check_destination() const {
+    shim_.ask({"recover", destination_});
     const auto found = remote_status(shim_, destination_);
     if (!found) return false;
     check_replaceable(destination_, overwrite_, found->is_folder, [&] {

@@ -15,6 +15,16 @@ namespace fs = std::filesystem;
 constexpr std::string_view kPartPrefix = "part-";
 constexpr const char* kSuccess = "_SUCCESS";
 
+// S3A's staging committers add the job's id to a part's name, or else a UUID.
+bool is_committer_suffix(std::string_view suffix) {
+  constexpr size_t kUuidSize = 36;
+  if (suffix.starts_with("-job_")) {
+    return suffix.find_first_not_of("local_0123456789", 5) == std::string::npos;
+  }
+  return suffix.size() == 1 + kUuidSize && suffix.starts_with('-') &&
+         suffix.find_first_not_of("-0123456789abcdef") == std::string::npos;
+}
+
 bool is_result_name(std::string_view name) {
   if (name == kSuccess) return true;
   for (const OutputCodec codec : {OutputCodec::gzip, OutputCodec::deflate, OutputCodec::bzip2}) {
@@ -22,8 +32,10 @@ bool is_result_name(std::string_view name) {
     name.remove_suffix(suffix_of(codec).size());
     break;
   }
-  return name.size() == part_name(0).size() && name.starts_with(kPartPrefix) &&
-         name.find_first_not_of("0123456789", kPartPrefix.size()) == std::string::npos;
+  const std::string_view plain = name.substr(0, part_name(0).size());
+  return plain.size() == part_name(0).size() && plain.starts_with(kPartPrefix) &&
+         plain.find_first_not_of("0123456789", kPartPrefix.size()) == std::string::npos &&
+         (plain == name || is_committer_suffix(name.substr(plain.size())));
 }
 
 bool check_folder(const fs::path& destination, bool overwrite) {
