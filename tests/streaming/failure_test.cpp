@@ -63,12 +63,24 @@ TEST_F(StreamingFailure, KeepsTheEarlierResult) {
 }
 
 TEST_F(StreamingFailure, NamesWhyAScriptCannotStart) {
-  write_file("windows.sh", "#!/bin/sh\r\ncat\r\n");
-  write_file("old.py", "#!/no/such/python\n");
-  write_file("env.py", "#!/usr/bin/env no-such-python\n");
-  expect_failure(job("-mapper windows.sh -file windows.sh"), 1, "#! line ends in CR");
-  expect_failure(job("-mapper old.py -file old.py"), 1, "interpreter /no/such/python");
-  expect_failure(job("-mapper env.py -file env.py"), 1, "no-such-python");
+  for (const auto& [start, cause] :
+       {std::pair{"#!/bin/sh\r\n", "its #! line ends in CR"},
+        {"#!/usr/bin/env python3\r\n", "its #! line ends in CR"},
+        {"#!/bin/sh\rcat", "its #! line ends in CR"},
+        {"#!/no/such/python\n", "its #! line names the interpreter /no/such/python,"},
+        {"#!/usr/bin\n", "its #! line names the interpreter /usr/bin,"},
+        {"#!/usr/bin/env no-python\n", "its #! line names the interpreter no-python,"},
+        {"#! /usr/bin/env -S no-python -u\n", "its #! line names the interpreter no-python,"},
+        {"#!/usr/bin/env sh -e\n", "its #! line gives env 'sh -e' as one word"},
+        {"\xEF\xBB\xBF#!/usr/bin/env python3\n", "a byte-order mark hides its #! line"}}) {
+    write_file("script", start);
+    output_of("chmod +x script");
+    for (const std::string reducer : {"./script", R"('sh -c "./script | cat"')"}) {
+      expect_failure(job(R"(-mapper "touch $PWD/ran" -reducer )" + reducer, "-files script"), 1,
+                     std::string("cannot run ./script: ") + cause);
+    }
+  }
+  EXPECT_FALSE(std::filesystem::exists("ran"));
   expect_failure(job("-mapper no-such-program"), 1, "not among the shipped files");
   expect_failure(job("-mapper cat -file missing.txt"), 1, "cannot ship missing.txt");
   expect_no_trace();
@@ -100,6 +112,18 @@ TEST_F(StreamingFailure, WhatCannotBeHonouredIsRefusedBeforeAnyWork) {
   expect_failure(job(mapper + "--on hadoop"), 1, "--temp is for a job on this machine");
   EXPECT_FALSE(std::filesystem::exists("ran"));
   expect_no_trace();
+}
+
+TEST_F(StreamingFailure, AnOutputThatIsNoLocalFolderIsRefused) {
+  const std::string start = "quern streaming -input in -mapper cat -output ";
+  expect_failure(start + "-", 1, "cannot write to standard output");
+  expect_failure(start + "- --on hadoop", 1, "cannot write to standard output");
+  expect_failure(start + "hdfs:/out", 1, "add --on hadoop");
+  expect_failure(start + "s3a:/bucket/out", 1, "add --on hadoop");
+  expect_failure(start + "file://host/out", 1, "names a host");
+  EXPECT_THAT(names_in("."), ::testing::ElementsAre("in", "temp"));
+  EXPECT_EQ(output_of(start + "./- && cat ./-/part-*"), "a\t2\nb\t1\n");
+  EXPECT_EQ(output_of(start + "file://localhost$PWD/out && cat out/part-*"), "a\t2\nb\t1\n");
 }
 
 TEST_F(StreamingFailure, ARetriedTaskCountsOnce) {
@@ -163,6 +187,25 @@ TEST_F(StreamingFailure, TheNextJobCleansUpAfterAKill) {
   EXPECT_FALSE(std::filesystem::exists("out"));
   EXPECT_EQ(result_of("-mapper cat"), "a\t2\nb\t1\n");
   expect_no_trace();
+}
+
+TEST_F(StreamingFailure, NoChildOutlivesAKill) {
+  // One child has left the script's session, and the other has cleared its environment. They hold
+  // the pipe `alive` open, so it ends when they do, even if nobody reaps them.
+  write_file("map.sh", R"(exec 3>"$HERE/alive"
+setsid sh -c 'touch ready; exec sleep 20' &
+env -i sh -c 'touch set; exec sleep 20' &
+until [ -e ready ] && [ -e set ]; do sleep 0.01; done
+echo >&3
+wait)");
+  for (const std::string victim : {"$!", "-$!"}) {
+    EXPECT_EQ(output_of("set -m; mkfifo alive; " +
+                        job(R"(-file map.sh -mapper map.sh -cmdenv HERE="$PWD")") +
+                        " & exec <alive; rm alive; read -r; kill -KILL " + victim +
+                        "; timeout --foreground 10 cat; echo $?"),
+              "0\n")
+        << victim;
+  }
 }
 
 TEST_F(StreamingFailure, ASignalEndsTheScriptsAndCleansUp) {

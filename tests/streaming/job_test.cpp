@@ -123,6 +123,52 @@ TEST_F(Streaming, PropertiesComeFromFilesAndTuningIsAccepted) {
   expect_failure(job("-mapper cat", "-conf job.xml"), 1, "job.xml:2");
 }
 
+TEST_F(Streaming, TasksGetTheVariablesOfTheirContainers) {
+  write_file("show.sh", R"sh(cat; echo "$1:$A:$B:$C")sh");
+  const auto seen = [](const std::string& generic, const std::string& options = "") {
+    return result_of(
+        "-io keyonlytext -mapper 'show.sh map' -combiner 'show.sh more' "
+        "-reducer 'show.sh reduce' " +
+            options,
+        "-files show.sh " + generic);
+  };
+  write_file("in/a.txt", "");
+  EXPECT_EQ(seen("-D mapred.child.env=A=1,B=x=y"), "map:1:x=y:\nmore:1:x=y:\nreduce:1:x=y:\n");
+  EXPECT_EQ(seen("-D mapred.child.env=A=1,B=2 -D mapreduce.map.env=A=3"),
+            "map:3::\nmore:3::\nreduce:1:2:\n");
+  EXPECT_EQ(seen("-D mapred.reduce.child.env=A=1,B=2 -D mapreduce.reduce.env.B=3,4"),
+            "map:::\nmore:::\nreduce:1:3,4:\n");
+  EXPECT_EQ(seen("-D mapreduce.map.env=A=1,B=2", "-cmdenv A=3"),
+            "map:3:2:\nmore:3:2:\nreduce:3::\n");
+  EXPECT_EQ(seen("-D mapreduce.admin.user.env=A=1,C=2 "
+                 "-D 'mapreduce.reduce.env=A=3,B=$C-${C}-{{C}}-$NO_SUCH'"),
+            "map:1::2\nmore:1::2\nreduce:1:3:2-2-2-:2\n");
+}
+
+TEST_F(Streaming, AnInterpreterIsLookedForWhereTheTaskWould) {
+  output_of("mkdir -p kit/bin && ln -s /bin/sh kit/bin/own-sh");
+  write_file("by_env", "#!/usr/bin/env own-sh\ncat\n");
+  write_file("by_path", "#!tools/bin/own-sh\ncat\n");
+  const std::string files = "-files kit#tools,by_env,by_path ";
+  const std::string sorted = "a\t2\nb\t1\n";
+  EXPECT_EQ(result_of("-mapper by_path", files), sorted);
+  EXPECT_EQ(result_of("-mapper by_env -cmdenv PATH=tools/bin:/bin", files), sorted);
+  const std::string for_maps = files + "-D 'mapreduce.map.env=PATH=$PWD/tools/bin:$PATH'";
+  EXPECT_EQ(result_of("-mapper by_env -combiner 'own-sh by_env'", for_maps), sorted);
+  expect_failure(job("-mapper cat -reducer by_env", for_maps), 1,
+                 "own-sh, which is not on the PATH");
+}
+
+TEST_F(Streaming, OverwritesAResultThatAnS3aCommitterNamed) {
+  write_file("out/part-00000-job_1700000000000_0007", "old\n");
+  write_file("out/part-00001-0a1b2c3d-0000-4000-8000-0123456789ab.gz", "old\n");
+  const std::string sparks = "part-00002-0a1b2c3d-0000-4000-8000-0123456789ab-c000.csv";
+  write_file("out/" + sparks, "theirs\n");
+  expect_failure(job("-mapper cat --overwrite"), 5, "it holds " + sparks);
+  std::filesystem::remove("out/" + sparks);
+  EXPECT_EQ(result_of("-mapper cat --overwrite"), "a\t2\nb\t1\n");
+}
+
 TEST_F(Streaming, ReadsTheCompressedOutputThatItWrites) {
   output_of("seq -w 200000 | sed 's/$/\tv/' >in/a.txt");
   for (const std::string codec : {"Gzip", "BZip2", "Default"}) {
