@@ -4,10 +4,13 @@ import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -22,6 +25,8 @@ import org.apache.hadoop.io.IOUtils;
 final class FileService implements Closeable {
   private final Configuration conf;
   private final Map<Path, OutputStream> writing = new HashMap<>();
+  private final Map<URI, Path> used = new HashMap<>();
+  private final Set<Path> draftsInUse = new HashSet<>();
   private Path readingPath;
   private FSDataInputStream reading;
 
@@ -32,11 +37,14 @@ final class FileService implements Closeable {
   Object[] answer(Channel.Request request) throws IOException {
     Path path = new Path(request.text(0));
     FileSystem files = path.getFileSystem(conf);
+    used.putIfAbsent(files.getUri(), path);
     switch (request.verb()) {
       case "status":
         return status(files, path);
       case "list":
-        return describe(files.listStatus(path));
+        FileStatus[] entries = files.listStatus(path);
+        new ResultFolder(files, path, draftsInUse).checkWhole(entries);
+        return describe(entries);
       case "glob":
         FileStatus[] matches = files.globStatus(path);
         return matches == null ? Channel.NOTHING : describe(matches);
@@ -63,13 +71,12 @@ final class FileService implements Closeable {
         files.delete(path, true);
         break;
       case "rename":
-        rename(files, path, new Path(request.text(1)));
-        break;
       case "replace":
-        replace(files, path, new Path(request.text(1)));
+        new ResultFolder(files, new Path(request.text(1)), draftsInUse)
+            .deliver(path, request.verb().equals("replace"));
         break;
       case "recover":
-        recover(files, path);
+        new ResultFolder(files, path, draftsInUse).recover();
         break;
       default:
         throw new IOException("build.jar is from another version of quern: " + request.verb());
@@ -77,37 +84,14 @@ final class FileService implements Closeable {
     return Channel.NOTHING;
   }
 
-  private static void rename(FileSystem files, Path from, Path to) throws IOException {
-    // FileSystem.rename would move the source into a folder that is in the way.
-    if (files.exists(to) || !files.rename(from, to)) {
-      throw new IOException("cannot rename " + from + " to " + to);
-    }
+  /** A path on each file system that a request has named. */
+  Path[] fileSystemsUsed() {
+    return used.values().toArray(new Path[0]);
   }
 
-  /** One request, so that the asking process cannot end between the two renames. */
-  private static void replace(FileSystem files, Path from, Path to) throws IOException {
-    rename(files, to, aside(to));
-    try {
-      rename(files, from, to);
-    } finally {
-      recover(files, to);
-    }
-  }
-
-  /** Ends a replacement that has got as far as its first rename, if there is one. */
-  private static void recover(FileSystem files, Path result) throws IOException {
-    if (!files.exists(aside(result))) {
-      return;
-    }
-    if (files.exists(result)) {
-      files.delete(aside(result), true);
-    } else {
-      rename(files, aside(result), result);
-    }
-  }
-
-  private static Path aside(Path result) {
-    return new Path(result.getParent(), "." + result.getName() + ".quern-replaced");
+  /** Whether a delivery has failed halfway and left a part of the result in this folder. */
+  boolean holdsResult(Path scratch) {
+    return draftsInUse.stream().anyMatch(draft -> draft.getParent().equals(scratch));
   }
 
   private static Object[] status(FileSystem files, Path path) throws IOException {
