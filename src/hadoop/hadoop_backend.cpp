@@ -154,10 +154,19 @@ class HadoopBackend : public Backend {
   std::vector<Result> results_;
 };
 
+// quern's choices, and then the user's.
+void set_properties(Channel& shim, const Settings& settings) {
+  shim.ask({"set", "mapreduce.task.io.sort.mb", "64"});
+  shim.ask({"set", "mapreduce.fileoutputcommitter.marksuccessfuljobs", "true"});
+  // S3A's staging committers would add the job's id to each name, though the folder is a new one.
+  shim.ask({"set", "fs.s3a.committer.staging.unique-filenames", "false"});
+  for (const auto& [name, value] : settings.hadoop_properties) shim.ask({"set", name, value});
+}
+
 RunTotals run_with(Driver& driver, const Settings& settings, const Planner& planner,
                    Monitor& monitor) {
   Channel& shim = driver.channel();
-  for (const auto& [name, value] : settings.hadoop_properties) shim.ask({"set", name, value});
+  set_properties(shim, settings);
   Manifest manifest;
   const BadRecords bad_records(settings.skip_bad_records);
   const auto plan = planner(recording_files(shim, settings.filter, manifest), bad_records);

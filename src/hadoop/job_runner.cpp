@@ -11,11 +11,6 @@
 namespace quern {
 namespace {
 
-// What a container needs besides the budget: the shim's heap, and the rest of both processes.
-constexpr uint64_t kShimHeapMiB = 256;
-constexpr uint64_t kOverheadMiB = 512;
-constexpr uint64_t kUsualContainerMiB = 1024;
-
 // Up to here, starting containers takes longer than doing the work in the job's master.
 constexpr uint64_t kSmallJobBytes = 64 * kMiB;
 constexpr size_t kSmallJobMaps = 9;
@@ -31,34 +26,12 @@ JobRunner::JobRunner(Channel& shim, const Plan& plan, const Settings& settings, 
       settings_(settings),
       scratch_(std::move(scratch)),
       monitor_(monitor),
-      task_memory_(settings.memory) {
-  if (task_memory_ > 0) return;
-  uint64_t container = UINT64_MAX;
-  for (const char* name : {"mapreduce.map.memory.mb", "mapreduce.reduce.memory.mb"}) {
-    const int64_t mib = std::atol(property(name).c_str());
-    container = std::min(container, mib > 0 ? mib : kUsualContainerMiB);
-  }
-  task_memory_ = std::max(container / 4, container - std::min(container, kOverheadMiB)) * kMiB;
-}
+      task_memory_(std::stoull(shim.ask({"budget", std::to_string(settings.memory)}).at(0))) {}
 
-std::string JobRunner::property(Str name) { return shim_.ask({"get", name}).at(0); }
-
-std::map<std::string, std::string> JobRunner::properties_for(const Step& step, bool small) {
+std::map<std::string, std::string> JobRunner::properties_for(const Step& step, bool small) const {
   std::map<std::string, std::string> properties{
       {"mapreduce.job.name", std::format("{}, job {}", settings_.name, jobs_)},
-      {"mapreduce.job.ubertask.enable", small ? "true" : "false"},
-      {"mapreduce.task.io.sort.mb", "64"},
-      {"mapreduce.fileoutputcommitter.marksuccessfuljobs", "true"}};
-  for (const std::string task : {"mapreduce.map.", "mapreduce.reduce."}) {
-    // The shim only copies bytes, so the optimising compiler would never pay for itself.
-    properties[task + "java.opts"] = std::format("{} -Xmx{}m -XX:TieredStopAtLevel=1",
-                                                 property(task + "java.opts"), kShimHeapMiB);
-    if (settings_.memory > 0) {
-      properties[task + "memory.mb"] = std::to_string(settings_.memory / kMiB + kOverheadMiB);
-    } else if (small) {  // a master takes on only tasks that are no larger than itself
-      properties[task + "memory.mb"] = property("yarn.app.mapreduce.am.resource.mb");
-    }
-  }
+      {"mapreduce.job.ubertask.enable", small ? "true" : "false"}};
   for (const auto& [name, value] : settings_.hadoop_properties) properties[name] = value;
   properties["mapreduce.job.reduces"] = std::to_string(step.reducers);
   properties["quern.step"] = to_hex(serialize(step));

@@ -37,8 +37,7 @@ class JobRunner {
   RunTotals totals() const;
 
  private:
-  std::string property(Str name);
-  std::map<std::string, std::string> properties_for(const Step& step, bool small);
+  std::map<std::string, std::string> properties_for(const Step& step, bool small) const;
   // A small job runs inside its master. Returns false if it failed in a way that may not recur.
   bool attempt(const Step& step, const std::vector<MapTask>& maps, const std::string& folder,
                bool small);

@@ -40,6 +40,20 @@
     <value>-Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData</value>
   </property>
 
+  <!-- As in jvm.options. These stay when a job sets its own options. -->
+  <property>
+    <name>yarn.app.mapreduce.am.admin-command-opts</name>
+    <value>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</value>
+  </property>
+  <property>
+    <name>mapreduce.admin.map.child.java.opts</name>
+    <value>${yarn.app.mapreduce.am.admin-command-opts} -Djava.net.preferIPv4Stack=true -Dhadoop.metrics.log.level=WARN</value>
+  </property>
+  <property>
+    <name>mapreduce.admin.reduce.child.java.opts</name>
+    <value>${mapreduce.admin.map.child.java.opts}</value>
+  </property>
+
   <!-- With few cores, a waiting reducer or a second attempt only takes one from a map. -->
   <property><name>mapreduce.job.reduce.slowstart.completedmaps</name><value>1.0</value></property>
   <property><name>mapreduce.map.speculative</name><value>false</value></property>

@@ -20,6 +20,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.security.TokenCache;
 
 /**
  * Hadoop's client, on behalf of the quern process that started it. However that process ends, the
@@ -31,6 +32,7 @@ public final class Driver {
   private final Semaphore ended = new Semaphore(0);
   private final List<Path> scratch = new ArrayList<>();
   private final List<TaskInput.Split> splits = new ArrayList<>();
+  private long budget; // of each task's native process, in bytes
   private Job running;
 
   Driver(Configuration conf) {
@@ -73,6 +75,8 @@ public final class Driver {
 
   private Object[] answer(Channel.Request request) throws Exception {
     switch (request.verb()) {
+      case "budget":
+        return new Object[] {chooseBudget(request.number(0))};
       case "get":
         return new Object[] {conf.get(request.text(0), "")};
       case "set":
@@ -94,6 +98,11 @@ public final class Driver {
     }
   }
 
+  private long chooseBudget(long wanted) {
+    budget = wanted > 0 ? wanted : Containers.defaultBudget(conf) * Containers.MIB;
+    return budget;
+  }
+
   private Path makeScratch(Path relative) throws IOException {
     FileSystem system = relative.getFileSystem(conf);
     Path path = system.makeQualified(relative);
@@ -111,6 +120,11 @@ public final class Driver {
     for (int i = 2; i < request.arguments(); i += 2) {
       job.getConfiguration().set(request.text(i), request.text(i + 1));
     }
+    Containers.configure(job.getConfiguration(), (budget + Containers.MIB - 1) / Containers.MIB);
+    // Tasks have no Kerberos ticket. They use only file systems that the client has used already,
+    // to list the inputs or to fill the scratch folder. Hadoop sees to that of the output.
+    TokenCache.obtainTokensForNamenodes(
+        job.getCredentials(), files.fileSystemsUsed(), job.getConfiguration());
     job.setJarByClass(Driver.class);
     job.setInputFormatClass(TaskInput.class);
     job.setMapperClass(MapShim.class);
@@ -150,7 +164,9 @@ public final class Driver {
       }
     } finally {
       for (Path path : scratch) {
-        path.getFileSystem(conf).delete(path, true);
+        if (!files.holdsResult(path)) {
+          path.getFileSystem(conf).delete(path, true);
+        }
       }
     }
   }

@@ -39,7 +39,10 @@ final class NativeTask {
   }
 
   private void run(byte[] work, Shuffle shuffle) throws IOException, InterruptedException {
-    Process process = new ProcessBuilder("/bin/sh", BUNDLE + "/launch").start();
+    String exports =
+        TaskEnvironment.exports(context.getConfiguration(), context.getTaskAttemptID().getTaskType());
+    Process process =
+        new ProcessBuilder("/bin/sh", "-c", exports + "exec /bin/sh " + BUNDLE + "/launch").start();
     Thread logger = new Thread(() -> logErrors(process));
     logger.start();
     // A user's function may compute for longer than Hadoop waits for a sign of life.
