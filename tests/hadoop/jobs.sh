@@ -7,6 +7,8 @@ set -uo pipefail
 source "$(dirname "$0")/../cluster/harness.sh" "$@"
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/crawls.sh"
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/sites.sh"
 demo_crawl=$(realpath "$(dirname "$0")/../../examples/crawl")
 build=$(dirname "$quern")
 root=$(realpath "$(dirname "$0")/../..")
@@ -220,6 +222,7 @@ check "-D is passed on" \
   says 1 'nosuchqueue' "$quern" sort --on hadoop -D mapreduce.job.queuename=nosuchqueue words
 check "the user's own Hadoop is used without a cluster" users_hadoop
 check "a streaming job is handed to Hadoop's jar" streaming
+check_sites
 check "random streaming jobs give Hadoop's bytes" python3 -B "$root/tests/streaming/differential.py" \
   "$quern" "$QUERN_CLUSTER_DIR/lib" random --jobs "${QUERN_RANDOM_JOBS:-12}"
 check "no scratch folder is left" leaves_no_scratch

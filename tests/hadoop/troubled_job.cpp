@@ -1,4 +1,4 @@
-// A word count whose tasks can be held up, or made to fail.
+// A word count whose tasks can be held up, made to fail, or made to show their environment.
 #include <quern/quern.h>
 #include <unistd.h>
 
@@ -20,6 +20,7 @@ int main(int argc, char** argv) {
           lines.add(quern::count_lines(text));
           for (const auto word : quern::words(text, {quern::WordRule::Kind::whitespace}))
             emit(word, 1);
+          if (const char* word = std::getenv("EXTRA_WORD")) emit(quern::Str(word), 1);
         })
         .combine(quern::Sum{})
         .map_values([trouble](uint64_t count) {
@@ -28,7 +29,8 @@ int main(int argc, char** argv) {
             std::fputs("the job's last words\n", stderr);
             std::abort();
           }
-          return count;
+          const char* factor = std::getenv("COUNT_FACTOR");
+          return count * (factor != nullptr ? std::stoul(factor) : 1);
         })
         .write("word", "count");
   });
