@@ -5,6 +5,7 @@
 #include "api/exit_status.h"
 #include "jar_path.h"
 #include "streaming/streaming.h"
+#include "streaming/watchdog.h"
 
 namespace quern {
 namespace {
@@ -69,6 +70,10 @@ output that exists.
 )";
 
 int run_streaming(std::span<const char* const> words) {
+  if (words.size() == 2 && std::string_view(words[0]) == streaming::Watchdog::kOption) {
+    streaming::Watchdog::keep_watch(words[1]);
+    return 0;
+  }
   const streaming::Arguments arguments(words);
   const bool in_full = arguments.has("-help-all") || arguments.has("-info");
   if (in_full || arguments.has("-help") || arguments.has("-h")) {

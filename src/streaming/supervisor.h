@@ -16,7 +16,7 @@ class Stopped : public std::exception {};
 // Sees to it that a job leaves nothing behind. While it lives, the signals of OnFatalSignal only
 // stop the tasks, so that everything is cleaned up by unwinding; a second such signal is fatal at
 // once. Its destruction kills the processes that scripts have left, and then lets the signal take
-// effect. A process has one at a time, and makes it before it starts other threads.
+// effect. A process has one at a time.
 class Supervisor {
  public:
   Supervisor();

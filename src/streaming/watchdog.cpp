@@ -1,7 +1,10 @@
 #include "streaming/watchdog.h"
 
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,10 +20,13 @@
 namespace quern::streaming {
 namespace {
 
+constexpr std::string_view kMarkPrefix = "QUERN_JOB_";
+constexpr const char* kWatchdogName = "script-watchdog";  // so that `killall quern` misses it
+
 // Returns once the job's process has gone.
-std::set<pid_t> sessions_left(int socket) {
+std::set<pid_t> sessions_left() {
   std::set<pid_t> sessions;
-  for (pid_t change = 0; recv(socket, &change, sizeof change, MSG_WAITALL) == sizeof change;) {
+  for (pid_t change = 0; read(STDIN_FILENO, &change, sizeof change) == sizeof change;) {
     if (change > 0) {
       sessions.insert(change);
     } else {
@@ -48,29 +54,44 @@ void kill_descendants(const std::set<pid_t>& sessions, const std::string& mark) 
   }
 }
 
-[[noreturn]] void keep_watch(int socket, const std::string& mark) noexcept {
-  // Neither a signal to the job's process group nor `killall quern` may reach it.
-  setsid();
-  prctl(PR_SET_NAME, "script-watchdog");
-  // It must not hold the other end of the socket open, nor a pipe that the job writes to.
-  dup2(socket, STDIN_FILENO);
-  closefrom(STDIN_FILENO + 1);
-  kill_descendants(sessions_left(STDIN_FILENO), mark);
-  _exit(0);
-}
-
 }  // namespace
 
-Watchdog::Watchdog() : mark_(std::format("QUERN_JOB_{}_{}", getpid(), microseconds_now())) {
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-    fail_errno("cannot start the job");
-  }
-  socket_ = File(ends[0], "the socket to the watchdog");
-  const File theirs(ends[1], "the socket from the job");
-  pid_ = fork();
+// A fork or an exec would slow a small job by a tenth. So the watchdog starts as cheaply as a
+// thread, in the job's memory, and runs this program anew when the job dies or has lasted a second.
+// It cannot stay, since the OOM killer ends all who share their memory. Until then it also shares
+// the thread-local variables, and so makes only bare system calls.
+[[gnu::no_sanitize_address]] int Watchdog::start(void* erased) {
+  const auto& self = *static_cast<const Watchdog*>(erased);
+  syscall(SYS_setsid);  // out of reach of a signal to the job's process group
+  syscall(SYS_prctl, PR_SET_NAME, kWatchdogName);
+  // It must not keep its own pipe open, nor one that the job prints to.
+  syscall(SYS_dup3, self.pipe_.first.descriptor(), STDIN_FILENO, 0);
+  syscall(SYS_close, self.pipe_.second.descriptor());
+  syscall(SYS_close_range, STDIN_FILENO + 1, ~0U, 0);
+
+  pollfd hang_up{STDIN_FILENO, 0, 0};
+  timespec patience{.tv_sec = 1};
+  syscall(SYS_ppoll, &hang_up, 1, &patience, nullptr, 0);
+  const char* const arguments[] = {kWatchdogName, "streaming", kOption, self.mark_.c_str(),
+                                   nullptr};
+  return static_cast<int>(syscall(SYS_execve, "/proc/self/exe", arguments, environ));
+}
+
+void Watchdog::keep_watch(const std::string& mark) {
+  // Any other text might be in the environment of processes that are not a job's.
+  if (!mark.starts_with(kMarkPrefix)) fail<UsageError>("there is no option {}", kOption);
+  prctl(PR_SET_NAME, kWatchdogName);
+  kill_descendants(sessions_left(), mark);
+}
+
+Watchdog::Watchdog()
+    : mark_(std::format("{}{}_{}", kMarkPrefix, getpid(), microseconds_now())),
+      pipe_(make_pipe("the watchdog")) {
+  // If somebody kills the watchdog, the job goes on: the pipe has a reader, and a write never
+  // waits.
+  fcntl(pipe_.second.descriptor(), F_SETFL, O_NONBLOCK);
+  pid_ = clone(start, stack_.data() + stack_.size(), CLONE_VM | SIGCHLD, this);
   if (pid_ < 0) fail_errno("cannot start the job");
-  if (pid_ == 0) keep_watch(theirs.descriptor(), mark_);
 }
 
 Watchdog::~Watchdog() {
@@ -78,9 +99,8 @@ Watchdog::~Watchdog() {
   waitpid(pid_, nullptr, 0);
 }
 
-// If somebody has killed the watchdog, the job goes on without it.
 void Watchdog::tell(pid_t change) const {
-  send(socket_.descriptor(), &change, sizeof change, MSG_NOSIGNAL);
+  std::ignore = write(pipe_.second.descriptor(), &change, sizeof change);
 }
 
 Watchdog::Watch::Watch(const Watchdog& watchdog, pid_t session)

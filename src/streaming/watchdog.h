@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <string>
 
 #include "io/file.h"
@@ -13,7 +14,10 @@ namespace quern::streaming {
 // variable that it has inherited.
 class Watchdog {
  public:
-  // Forks, so call it before there are other threads.
+  // `quern streaming`, given this option and the mark, must call `keep_watch`.
+  static constexpr const char* kOption = "--watchdog";
+  static void keep_watch(const std::string& mark);
+
   Watchdog();
   Watchdog(const Watchdog&) = delete;
   ~Watchdog();
@@ -35,11 +39,14 @@ class Watchdog {
   };
 
  private:
+  static int start(void* erased);
+
   // Adds a session, or removes one if it is negative.
   void tell(pid_t change) const;
 
   std::string mark_;
-  File socket_{-1, ""};
+  std::pair<File, File> pipe_;
+  alignas(16) std::array<char, size_t{64} * 1024> stack_;
   pid_t pid_ = 0;
 };
 

@@ -1,6 +1,7 @@
 // What goes wrong in a streaming job, and what is left afterwards.
 
 #include <csignal>
+#include <format>
 #include <sstream>
 
 #include "streaming/streaming_job.h"
@@ -198,13 +199,14 @@ env -i sh -c 'touch set; exec sleep 20' &
 until [ -e ready ] && [ -e set ]; do sleep 0.01; done
 echo >&3
 wait)");
-  for (const std::string victim : {"$!", "-$!"}) {
-    EXPECT_EQ(output_of("set -m; mkfifo alive; " +
-                        job(R"(-file map.sh -mapper map.sh -cmdenv HERE="$PWD")") +
-                        " & exec <alive; rm alive; read -r; kill -KILL " + victim +
-                        "; timeout --foreground 10 cat; echo $?"),
+  const std::string start = job(R"(-file map.sh -mapper map.sh -cmdenv HERE="$PWD")");
+  // The watchdog changes its form after a second.
+  for (const char* ending : {"kill -KILL $!", "kill -KILL -$!", "sleep 1.2; kill -KILL $!"}) {
+    EXPECT_EQ(output_of(std::format("set -m; mkfifo alive; {} & exec <alive; rm alive; read -r; "
+                                    "{}; timeout --foreground 10 cat; echo $?",
+                                    start, ending)),
               "0\n")
-        << victim;
+        << ending;
   }
 }
 
