@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 #include "io/file.h"
+#include "streaming/watchdog.h"
 
 namespace quern::streaming {
 
@@ -28,6 +29,7 @@ class Supervisor {
   static void throw_if_stopped();
   // Becomes readable, and stays so, once the job is stopped.
   static int stop_descriptor();
+  static const Watchdog& watchdog();
 
  private:
   File event_;
