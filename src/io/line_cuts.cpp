@@ -7,6 +7,9 @@
 namespace quern {
 namespace {
 
+// More than the bytes that it takes to see a break: a character, or a CRLF and the byte after it.
+constexpr size_t kBreakMargin = 8;
+
 // Whether a line starts at `offset`, which lies strictly inside `text`.
 bool starts_line(std::string_view text, size_t offset, LineEnds ends) {
   const char before = text[offset - 1];
@@ -64,18 +67,19 @@ size_t next_line_start(std::string_view text, size_t from, size_t limit, LineEnd
 
 std::pair<Cut, Cut> cut_range(const SeekableText& text, uint64_t begin, uint64_t end,
                               const LineRule& rule) {
-  const auto cut_near = [&](uint64_t offset) {
-    return seek_cut(text, offset, std::min(offset + longest_search(rule), text.size), rule);
-  };
-  const auto first = rule.find_break ? cut_near(begin) : seek_cut(text, begin, end, rule);
+  // A first cut that lies further on is also the last. Searching for it from every range that a
+  // huge word spans would take quadratic time.
+  const uint64_t reach = rule.find_break ? end + kLongLine + kBreakMargin : end;
+  const auto first = seek_cut(text, begin, std::min(reach, text.size), rule);
   if (!first) return {Cut{end}, Cut{end}};  // if that is a fault, an earlier range reports it
-  const auto last = cut_near(end);
+  const auto last = seek_cut(text, end, std::min(end + longest_search(rule), text.size), rule);
   if (!last) throw too_long("", rule);
   return {*first, *last};
 }
 
-// No line starts before `from`.
-std::optional<Cut> StreamCutter::last_cut(std::string_view text, size_t from) const {
+// No line starts before `from`, and the first `unbroken` bytes were searched for a break in vain.
+std::optional<Cut> StreamCutter::last_cut(std::string_view text, size_t from,
+                                          size_t unbroken) const {
   for (size_t cut = text.size() - 1; cut >= from; --cut) {
     if (starts_line(text, cut, rule_.ends)) return Cut{cut};
   }
@@ -83,7 +87,7 @@ std::optional<Cut> StreamCutter::last_cut(std::string_view text, size_t from) co
   const size_t room = text.size() - kLongLine;
   for (size_t back = kKiB;; back *= 4) {
     const auto cut = first_cut(text, room - std::min(back, room - 1), rule_);
-    if (cut || back >= room) return cut;
+    if (cut || back >= room || text.size() - back + kBreakMargin < unbroken) return cut;
   }
 }
 
@@ -91,7 +95,7 @@ std::string_view StreamCutter::next(Buffer& buffer, size_t size) {
   buffer.reserve(unfinished_.size() + size, 0);
   size_t filled = unfinished_.copy(buffer.data(), unfinished_.size());
   is_inside_line_ = false;
-  for (;; size = std::min(2 * size, kLongLine)) {
+  for (size_t unbroken = 0;; unbroken = filled, size = std::min(2 * size, kLongLine)) {
     buffer.reserve(filled + size, filled);
     const size_t searched = std::max<size_t>(filled, 1);
     const size_t count = stream_->read({buffer.data() + filled, size});
@@ -99,7 +103,7 @@ std::string_view StreamCutter::next(Buffer& buffer, size_t size) {
     const std::string_view text(buffer.data(), filled);
     at_end_ = count < size;
     if (at_end_) return text;
-    if (const auto cut = last_cut(text, searched)) {
+    if (const auto cut = last_cut(text, searched, unbroken)) {
       is_inside_line_ = cut->is_inside_line;
       unfinished_ = text.substr(cut->offset);
       return text.substr(0, cut->offset);

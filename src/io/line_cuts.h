@@ -59,7 +59,7 @@ class StreamCutter {
   bool is_inside_line() const { return is_inside_line_; }
 
  private:
-  std::optional<Cut> last_cut(std::string_view text, size_t from) const;
+  std::optional<Cut> last_cut(std::string_view text, size_t from, size_t unbroken) const;
 
   std::unique_ptr<ByteStream> stream_;
   std::string label_;
