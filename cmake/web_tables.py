@@ -9,6 +9,17 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+# Labels of the Encoding standard that webencodings 0.5 lacks. The standard gives ISO-2022-CN no decoder,
+# as a guard against scripts; a word count has more use for the text.
+_NEWER_LABELS = {
+    **dict.fromkeys(("unicode11utf8", "unicode20utf8", "x-unicode20utf8"), "utf-8"),
+    **dict.fromkeys(("csunicode", "iso-10646-ucs-2", "ucs-2", "unicode", "unicodefeff"), "utf-16le"),
+    "unicodefffe": "utf-16be",
+    "koi8-ru": "koi8-u",
+    "ms932": "shift_jis",
+    **{label: label for label in ("iso-2022-cn", "iso-2022-cn-ext", "replacement")},
+}
+
 
 def _literal(text: str) -> str:
     return '{"' + "".join(f"\\{byte:03o}" for byte in text.encode()) + '"}'
@@ -27,7 +38,7 @@ def _top_level_domains(suffix_list: Path) -> set[str]:
 
 def main() -> None:
     labels_module, suffix_list, output = map(Path, sys.argv[1:])
-    labels = runpy.run_path(str(labels_module))["LABELS"]
+    labels = runpy.run_path(str(labels_module))["LABELS"] | _NEWER_LABELS
     output.write_text(
         _table("NamedCharacter", "kNamedCharacters", html.entities.html5.items())
         + _table("EncodingLabel", "kEncodingLabels", labels.items())

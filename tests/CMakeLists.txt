@@ -9,6 +9,7 @@ target_link_libraries(test_support PUBLIC quern_streaming quern_jobs GTest::gmoc
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(quern_tests ${sources})
+target_include_directories(quern_tests PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(quern_tests PRIVATE test_support GTest::gmock_main rapidcheck)
 target_compile_definitions(test_support PUBLIC QUERN_BUILD_DIR="${PROJECT_BINARY_DIR}"
                                                QUERN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

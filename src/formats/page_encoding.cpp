@@ -1,10 +1,11 @@
 #include "formats/page_encoding.h"
 
 #include <quern/html.h>
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
+
+#include <ranges>
 
 #include "base/ascii.h"
+#include "formats/html_references.h"
 #include "formats/utf8.h"
 #include "formats/web_tables.h"
 #include "io/transcode.h"
@@ -27,7 +28,17 @@ std::string icu_name(Str encoding) {
   if (encoding == "big5") return "big5-hkscs";
   if (encoding == "euc-kr") return "windows-949";
   if (encoding == "gbk") return "gb18030";
+  // Its upper half is private-use characters, so only ASCII is text.
+  if (encoding == "x-user-defined") return "us-ascii";
   return std::string(encoding);
+}
+
+// On the web, KOI8-U has the Belarusian short U in place of two box drawings.
+std::string with_short_u(Str text) {
+  const auto replace = [](Str from, Str to) {
+    return std::views::split(from) | std::views::join_with(to) | std::ranges::to<std::string>();
+  };
+  return text | replace("╝", "ў") | replace("╬", "Ў");
 }
 
 Str encoding_of_tag(HtmlTokenizer& meta) {
@@ -46,17 +57,6 @@ Str first_declared(HtmlTokenizer&& html) {
     if (const Str encoding = encoding_of_tag(html); !encoding.empty()) return encoding;
   }
   return {};
-}
-
-// False if ICU does not have the encoding.
-bool convert(Str bytes, Str encoding, std::string& out) {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUConverterPointer converter(ucnv_open(icu_name(encoding).c_str(), &status));
-  if (U_FAILURE(status) != 0) return false;
-  out.clear();
-  icu::UnicodeString(bytes.data(), static_cast<int32_t>(bytes.size()), converter.getAlias(), status)
-      .toUTF8String(out);
-  return true;
 }
 
 }  // namespace
@@ -90,10 +90,11 @@ Str decode_page(Str bytes, Str given, std::string& storage) {
   bytes.remove_prefix(mark.size);
   Str encoding = mark.size > 0 ? mark.encoding : given;
   if (encoding.empty()) encoding = encoding_of_meta(bytes);
-  const bool is_utf8 = ascii::equals(encoding, "utf-8");
-  if (!is_utf8 && !encoding.empty() && convert(bytes, encoding, storage)) return storage;
-  if (is_valid_utf8(bytes)) return bytes;
-  convert(bytes, is_utf8 ? encoding : kWindows1252, storage);
+  if (encoding == "replacement") return kReplacementCharacter;
+  const bool may_be_utf8 = encoding.empty() || ascii::equals(encoding, "utf-8");
+  if (may_be_utf8 && is_valid_utf8(bytes)) return bytes;
+  storage = to_utf8(bytes, icu_name(encoding.empty() ? kWindows1252 : encoding));
+  if (encoding == "koi8-u") storage = with_short_u(storage);
   return storage;
 }
 

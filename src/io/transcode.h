@@ -20,6 +20,9 @@ struct ByteOrderMark {
 
 ByteOrderMark find_byte_order_mark(std::string_view head);
 
+// Converts a whole text, with a substitute character for what is not valid in `encoding`.
+std::string to_utf8(std::string_view bytes, const std::string& encoding);
+
 // Converts to UTF-8. What is not valid in `encoding` becomes the byte 0xFF, which is not valid
 // UTF-8 either, so one later check finds bad lines in every encoding.
 std::unique_ptr<ByteStream> transcode(std::unique_ptr<ByteStream> encoded,

@@ -7,6 +7,7 @@
 #include "formats/page_content.h"
 #include "formats/page_encoding.h"
 #include "formats/utf8.h"
+#include "formats/web_tables.h"
 #include "support/oracle.h"
 
 namespace quern::test {
@@ -85,6 +86,27 @@ TEST(PageEncoding, FollowsTheOrderOfTheStandard) {
   EXPECT_EQ(decoded("a\xE8z", "utf-8"), "a\uFFFDz");
   EXPECT_EQ(decoded(Str("\xFF\xFEh\0i\0", 6)), "hi");
   EXPECT_EQ(decoded("\x93\xFA\x96\x7B", "shift_jis"), "日本");
+}
+
+TEST(PageEncoding, KnowsWhatIcuOrOlderListsLack) {
+  const auto by_label = [](const string& label, Str bytes) {
+    return decoded(bytes, encoding_of_content_type("text/html; charset=" + label));
+  };
+  EXPECT_EQ(by_label("ISO-8859-16", "\xAAtiin\xFE\xE3 \xA4\xFF\x80"), "Știință €ÿ\u0080");
+  EXPECT_EQ(by_label("koi8-ru", "\xAE\xBE\xA4"), "ўЎє");
+  EXPECT_EQ(by_label("ms932", "\x93\xFA"), "日");
+  EXPECT_EQ(by_label("ucs-2", Str("h\0i\0", 4)), "hi");
+  EXPECT_EQ(by_label("unicodefffe", Str("\0h\0i", 4)), "hi");
+  EXPECT_EQ(by_label("iso-2022-cn", "\x1B$)A\x0EVP\x0F"), "中");
+  EXPECT_EQ(by_label("x-user-defined", "a\xE8"), "a\uFFFD");
+  EXPECT_EQ(by_label("replacement", "any"), "\uFFFD");
+}
+
+TEST(PageEncoding, HasAConverterForEveryLabel) {
+  for (const EncodingLabel& row : kEncodingLabels) {
+    const string text = decoded("<p>", row.encoding.view());
+    EXPECT_TRUE(!text.empty() && is_valid_utf8(text)) << row.label.view();
+  }
 }
 
 TEST(BrokenPages, GiveValidText) {
