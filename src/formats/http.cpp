@@ -37,6 +37,18 @@ size_t header_size(Str message) {
   return Str::npos;
 }
 
+Str final_response(Str response) {
+  for (;;) {
+    Str rest = response;
+    Str status = ascii::take_until(rest, '\n');
+    ascii::take_until(status, ' ');
+    if (!ascii::trimmed(status).starts_with('1')) return response;
+    const size_t next = response.find_first_not_of("\r\n", header_size(response));
+    if (next == Str::npos || !response.substr(next).starts_with("HTTP/")) return response;
+    response.remove_prefix(next);
+  }
+}
+
 Str header_field(Str header, Str name) {
   while (!header.empty()) {
     Str line = ascii::take_until(header, '\n');

@@ -11,6 +11,9 @@ namespace quern {
 // The size of the first line and the fields, up to and including the blank line; npos without one.
 size_t header_size(Str message);
 
+// A response without the interim ones, such as 100 Continue, that come before the final one.
+Str final_response(Str response);
+
 // The trimmed value of the first field of this name, which is in lower case. Empty if there is
 // none.
 Str header_field(Str header, Str name);

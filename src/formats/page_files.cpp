@@ -3,6 +3,8 @@
 #include <quern/html.h>
 
 #include "base/ascii.h"
+#include "base/fail.h"
+#include "formats/http.h"
 #include "formats/url_host.h"
 #include "io/decompress.h"
 #include "io/transcode.h"
@@ -25,7 +27,28 @@ bool has_suffix(Str name, std::initializer_list<Str> suffixes) {
 }  // namespace
 
 bool is_web_archive(const std::string& path) {
-  return has_suffix(unpacked_name(path), {".warc", ".wet"});
+  // A plain .wat file is more likely WebAssembly.
+  return has_suffix(unpacked_name(path), {".warc", ".wet", ".warc.wat", ".arc"}) ||
+         has_suffix(path, {".wat.gz"});
+}
+
+void refuse_arc(Str head, const InputFile& input) {
+  if (!head.starts_with("filedesc://")) return;
+  fail(
+      "{} is an ARC file, which quern does not read; convert it with "
+      "`warcio recompress FILE new.warc.gz`",
+      input.label());
+}
+
+void refuse_wat(Str warc_header, Str block, const InputFile& input) {
+  // The second key starts with a W if the file describes a WARC file, and not an ARC file.
+  if (is_media_type(header_field(warc_header, "content-type"), "application/json") &&
+      block.contains(R"("Envelope")") && block.contains(R"(ARC-Header-Metadata")")) {
+    fail(
+        "{} is a WAT file, which describes pages but holds none; give the crawl's WARC or WET "
+        "files instead",
+        input.label());
+  }
 }
 
 bool is_page_asset(const std::string& path) {

@@ -10,8 +10,13 @@
 
 namespace quern {
 
-// By its suffix: a WARC or WET file, compressed or not.
+// By its suffix: a WARC, WET, WAT or ARC file, compressed or not.
 bool is_web_archive(const std::string& path);
+
+// These throw an Error that names the format: if a file's first bytes are those of ARC, and if a
+// WARC record is one of a WAT file.
+void refuse_arc(Str head, const InputFile& input);
+void refuse_wat(Str warc_header, Str block, const InputFile& input);
 
 // By its suffix, any ?query aside: a script, a style sheet, JSON, XML or robots.txt.
 bool is_page_asset(const std::string& path);

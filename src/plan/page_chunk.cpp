@@ -33,7 +33,8 @@ class OpenPage final : public Page, detail::TextOrigin {
       : origin_(origin), stored_(stored), body_(bytes) {
     Str header = stored.warc_header;
     if (stored.kind == Kind::http_response) {
-      header = bytes.substr(0, header_size(bytes));
+      body_ = final_response(bytes);
+      header = body_.substr(0, header_size(body_));
       body_.remove_prefix(header.size());
       limit_ = PageLimit::unpacked_from(body_.size());
       body_ = decode_body(header, body_, limit_.bytes, decoded_body_);

@@ -28,7 +28,8 @@ bool is_capture(Str type) {
 // Decided from the block's start, so that a video is never held in memory.
 std::optional<Kind> kind_of_page(Str type, Str warc_header, Str block) {
   if (type == "response" && block.starts_with("HTTP/")) {
-    if (may_be_html(block.substr(0, header_size(block)))) return Kind::http_response;
+    const Str response = final_response(block);
+    if (may_be_html(response.substr(0, header_size(response)))) return Kind::http_response;
   } else if (type == "response" || type == "resource") {
     if (may_be_html(warc_header)) return Kind::html;
   } else if (type == "conversion") {
@@ -46,6 +47,7 @@ class PageReader : public PieceReader {
       limit_ = PageLimit::unpacked_from(origin.input.size);
     }
     is_asset_ = !origin.input.trail.empty() && is_page_asset(path);
+    if (!is_asset_) refuse_arc(head(), origin.input);
     if (is_web_archive(path) || (!is_asset_ && WarcReader::starts_record(head()))) {
       archive_.emplace(input_);
     }
@@ -101,6 +103,8 @@ class PageReader : public PieceReader {
       std::optional<Kind> kind;
       if (record->fault.empty()) {
         const std::string type = ascii::lowered(header_field(record->header, "warc-type"));
+        has_captures_ |= is_capture(type);
+        if (!has_captures_) refuse_wat(record->header, archive.peek_block(), origin_.input);
         kind = kind_of_page(type, record->header, archive.peek_block());
         const bool fits = archive.block_size() <= limit_.bytes;
         if (kind && fits) require_room(archive.block_size());
@@ -122,6 +126,7 @@ class PageReader : public PieceReader {
   std::mutex mutex_;
   Lookahead input_;
   std::optional<WarcReader> archive_;
+  bool has_captures_ = false;
   bool finished_ = false;
   uint64_t pieces_ = 0;
 };

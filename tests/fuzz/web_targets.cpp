@@ -67,7 +67,9 @@ void fuzz_warc(Str bytes) {
   };
   const Reading reading =
       read_however_cut(job, bytes.starts_with("\x1F") ? "a.warc.gz" : "a.warc", bytes);
-  EXPECT_TRUE(reading.error.empty() || reading.error.contains("all that fits")) << reading.error;
+  EXPECT_TRUE(reading.error.empty() || reading.error.contains("all that fits") ||
+              reading.error.contains("is an ARC file") || reading.error.contains("is a WAT file"))
+      << reading.error;
 }
 
 }  // namespace quern::test
