@@ -24,7 +24,7 @@ void charcount(Job& job) {
           count_ascii_letters(take_ascii_lines(text), tally);
           const Str line = text.substr(0, text.find('\n'));
           text.remove_prefix(line.size());
-          for (Str word : words(line)) {
+          for (Str word : words(line, {.segment = false})) {
             while (!word.empty()) {
               const Str character = take_character(word);
               if (character.size() == 1) {

@@ -5,7 +5,7 @@ namespace quern::jobs {
 void index(Job& job) {
   const TextInput input = job.text(job.inputs(), {.sort_by_name = true});
   const bool html = reads_pages(job, input);
-  const WordRule rule = word_options(job, html ? kPageWords : WordRule{WordRule::Kind::whitespace});
+  const WordRule rule = word_options(job, html ? kPageWords : WordRule{WordRule::Kind::written});
 
   if (html) {
     const auto each_page = [rule](const Page& page, auto& emit) {

@@ -23,7 +23,8 @@ void degrees(Job& job);
 void htmltowords(Job& job);
 void htmltohosts(Job& job);
 
-inline constexpr WordRule kPageWords{.min_length = 3};
+// Most Chinese, Japanese and Korean words have one or two characters.
+inline constexpr WordRule kPageWords{.min_length = 3, .keep_short_cjk = true};
 
 // The options --words, --keep-case and --min-length.
 WordRule word_options(Job& job, const WordRule& usual);

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,8 @@ class Job {
   // A whole number from `least` to `most`.
   uint64_t count(const std::string& names, uint64_t fallback, const std::string& help,
                  uint64_t least = 0, uint64_t most = std::numeric_limits<uint64_t>::max());
+  // A whole number, for an option that has no one default.
+  std::optional<uint64_t> count_if_given(const std::string& names, const std::string& help);
   double number(const std::string& names, double fallback, const std::string& help);
 
   // The value of --top if the user gives none. Call it before `write`.

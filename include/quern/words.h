@@ -12,13 +12,18 @@ namespace quern {
 
 struct WordRule {
   enum class Kind : uint8_t {
-    letters,     // Unicode letters and marks, without soft hyphens, in lower case and NFC
+    letters,     // Unicode letters and marks, in lower case and NFC; see docs/jobs.md
     whitespace,  // anything but space, tab, LF, CR, form feed and vertical tab, as written
+    written,     // the same, but scripts without spaces are split into words
   };
 
   Kind kind = Kind::letters;
   bool keep_case = false;
   size_t min_length = 1;  // in characters
+  // Whether Chinese, Japanese and Korean words are exempt from `min_length`.
+  bool keep_short_cjk = false;
+  // Whether `letters` and `written` split scripts without spaces, such as Chinese and Thai.
+  bool segment = true;
 };
 
 // The words of a text. A range that can be walked once; a word is valid until the next one.

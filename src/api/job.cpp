@@ -51,6 +51,12 @@ uint64_t Job::count(const std::string& names, uint64_t fallback, const std::stri
       .count(least, most);
 }
 
+std::optional<uint64_t> Job::count_if_given(const std::string& names, const std::string& help) {
+  const std::vector<std::string> given = setup_.ask({Kind::option, names, help, "N"});
+  if (given.empty()) return std::nullopt;
+  return OptionValue{names, given.back()}.count(0, std::numeric_limits<uint64_t>::max());
+}
+
 double Job::number(const std::string& names, double fallback, const std::string& help) {
   return value_of(setup_, {Kind::option, names, help, "X", std::format("{}", fallback)}).number();
 }

@@ -40,7 +40,7 @@ void NGrams::join_some(Words::Iterator& next) {
 
 std::string last_words(Str text, size_t count, const WordRule& rule) {
   if (count == 0) return {};
-  for (size_t reach = 256;; reach *= 4) {
+  for (size_t reach = 256;;) {
     // White space ends a word under every rule.
     const size_t space =
         reach < text.size() ? text.find_last_of(" \t\n\r", text.size() - reach) : Str::npos;
@@ -54,6 +54,7 @@ std::string last_words(Str text, size_t count, const WordRule& rule) {
     }
     if (starts.size() >= count) return joined.substr(starts[starts.size() - count]);
     if (tail.size() == text.size()) return joined;
+    reach = 4 * tail.size();
   }
 }
 

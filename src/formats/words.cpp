@@ -22,7 +22,7 @@ bool is_ascii(char byte) { return static_cast<uint8_t>(byte) < 0x80; }
 
 // Whether `byte` ends any word before it.
 bool separates(char byte, WordRule::Kind kind) {
-  if (kind == WordRule::Kind::whitespace) return byte == ' ' || (byte >= '\t' && byte <= '\r');
+  if (kind != WordRule::Kind::letters) return byte == ' ' || (byte >= '\t' && byte <= '\r');
   return is_ascii(byte) && ((byte | 0x20) < 'a' || (byte | 0x20) > 'z');
 }
 
@@ -65,6 +65,19 @@ size_t count_characters(Str text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
+// Every script without spaces takes three bytes or four for a character.
+bool needs_segments(Str block, const WordRule& rule) {
+  if (rule.kind != WordRule::Kind::written || !rule.segment) return false;
+  uint8_t highest = 0;  // no early exit, so that the loop is vectorised
+  for (const char byte : block) highest = std::max(highest, static_cast<uint8_t>(byte));
+  return highest >= 0xE0;
+}
+
+bool is_long_enough(Str word, const WordRule& rule) {
+  return (rule.keep_short_cjk && !is_ascii(word.front()) && starts_with_cjk(word)) ||
+         count_characters(word) >= rule.min_length;
+}
+
 template <typename Container>
 void grow_to(Container& container, size_t size) {
   if (container.size() < size) container.resize(std::max(size, 2 * container.size()));
@@ -86,34 +99,39 @@ class Words::Scanner {
                                                   : WordBytes::lowered_letters;
     const WordScan found = kernels().list_words(block, word_bytes, text_.data(), bounds_.data());
     std::span<uint32_t> bounds(bounds_.data(), found.bounds);
-    if (letters && !found.all_ascii) bounds = apply_unicode(block, bounds, !rule.keep_case);
-    if (rule.min_length > 1) bounds = drop_short(bounds, rule.min_length, found.all_ascii);
+    if (!found.all_ascii && (letters || needs_segments(block, rule)))
+      bounds = apply_unicode(block, bounds, rule);
+    if (rule.min_length > 1) bounds = drop_short(bounds, rule, found.all_ascii);
     return {text_.data(), bounds.data(), bounds.data() + bounds.size()};
   }
 
  private:
   // Words that change are written after the block's copy.
-  std::span<uint32_t> apply_unicode(Str block, std::span<const uint32_t> bounds, bool lower) {
+  std::span<uint32_t> apply_unicode(Str block, std::span<const uint32_t> bounds,
+                                    const WordRule& rule) {
     grow_to(corrected_, bounds_.size());
     uint32_t* out = corrected_.data();
     const uint32_t* word = bounds.data();
     const uint32_t* const end = word + bounds.size();
     for (size_t at = 0; (at = first_non_ascii(block, at)) < block.size(); word += 2) {
       for (; word[1] <= at; word += 2, out += 2) std::memcpy(out, word, 2 * sizeof *word);
-      out = append_unicode_words(block.substr(word[0], word[1] - word[0]), lower, text_, out);
+      const size_t size = word[1] - word[0];
+      out = rule.kind == WordRule::Kind::letters
+                ? append_unicode_words(block.substr(word[0], size), rule, text_, out)
+                : list_segments({text_.data() + word[0], size}, text_.data(), out);
       at = word[1];
     }
     out = std::copy(word, end, out);
     return {corrected_.data(), out};
   }
 
-  std::span<uint32_t> drop_short(std::span<uint32_t> bounds, size_t min_length, bool all_ascii) {
+  std::span<uint32_t> drop_short(std::span<uint32_t> bounds, const WordRule rule, bool all_ascii) {
     size_t kept = 0;
     for (size_t i = 0; i < bounds.size(); i += 2) {
       const Str word(text_.data() + bounds[i], bounds[i + 1] - bounds[i]);
       bounds[kept] = bounds[i];
       bounds[kept + 1] = bounds[i + 1];
-      kept += (all_ascii ? word.size() : count_characters(word)) >= min_length ? 2 : 0;
+      kept += (all_ascii ? word.size() >= rule.min_length : is_long_enough(word, rule)) ? 2 : 0;
     }
     return bounds.first(kept);
   }

@@ -81,6 +81,65 @@ TEST_F(Crawl, BodiesAreDecodedAsTheirHeadersSay) {
   EXPECT_EQ(output_of("quern wordcount a.warc"), "word\t7\nččč\t1\n");
 }
 
+TEST_F(Crawl, InterimResponsesArePassedOver) {
+  const auto response = [](const string& interim, const string& type, const string& body) {
+    return warc_record("response", "http://a.org/", "application/http",
+                       interim + "HTTP/1.1 200 OK\r\nContent-Type: " + type + "\r\n\r\n" + body);
+  };
+  const string proceed = "HTTP/1.1 100 Continue\r\n\r\n";
+  const string hints = "HTTP/2 103\nLink: </a.css>\nContent-Type: text/css\n\n\n";
+  write_file("a.warc", response(proceed, "text/html", "<p>word") +
+                           response(hints + proceed, "text/html; charset=latin2", "\xE8\xE8\xE8") +
+                           response(proceed, "text/css", "<p>code") +
+                           warc_record("response", "http://a.org/", "application/http", proceed));
+  EXPECT_EQ(output_of("quern wordcount a.warc"), "word\t1\nččč\t1\n");
+}
+
+TEST_F(Crawl, ArcAndWatFilesAreRefusedByName) {
+  write_file(
+      "a.arc",
+      "filedesc://a.arc 0.0.0.0 20050614070144 text/plain 9\n1 0 Test\n\n"
+      "http://a.org/ 192.0.2.1 20050614070144 text/html 26\nHTTP/1.0 200 OK\r\n\r\n<p>word\n");
+  const string description = warc_record("metadata", "http://a.org/", "application/json",
+                                         R"({"Envelope":{"WARC-Header-Metadata":{}}})");
+  write_file("a.warc.wat",
+             warc_record("warcinfo", "", "application/warc-fields", "") + description);
+  output_of("mkdir arc; gzip -c a.arc >arc/a.arc.gz; gzip -c a.warc.wat >a.wat.gz");
+  for (const string job : {"wordcount a.arc", "bigrams arc", "outlinks - <a.arc"}) {
+    expect_failure("quern " + job + " --bad-records skip", 1, " is an ARC file");
+  }
+  for (const string job : {"wordcount a.warc.wat", "index a.wat.gz", "outlinks - <a.warc.wat"}) {
+    expect_failure("quern " + job + " --bad-records skip", 1, " is a WAT file");
+  }
+  write_file("both.warc", warc_response("http://a.org/", "<p>") + description);
+  EXPECT_EQ(output_of("quern outlinks both.warc"), "a.org\t\n");
+}
+
+TEST_F(Crawl, ShortChineseWordsCountUnlessALengthIsGiven) {
+  write_file("a.org", "<p>我们喜欢<b>数</b>据 of 意大利");
+  EXPECT_EQ(output_of("htmltowords <a.org"), "我们\n喜欢\n数据\n意大利\n");
+  EXPECT_EQ(output_of("quern wordcount --html a.org"), "喜欢\t1\n意大利\t1\n我们\t1\n数据\t1\n");
+  EXPECT_EQ(output_of("quern wordcount --html --min-length 3 a.org"), "意大利\t1\n");
+}
+
+using WordJobs = Command;
+
+TEST_F(WordJobs, SegmentChinese) {
+  write_file("a", "我们喜欢数据，\n我们");
+  EXPECT_EQ(output_of("quern wordcount a"), "我们\t2\n喜欢\t1\n数据\t1\n");
+  EXPECT_EQ(output_of("quern bigrams a"), "喜欢 数据\t1\n我们 喜欢\t1\n数据 我们\t1\n");
+  EXPECT_EQ(output_of("quern lineindex a"), "喜欢\t1\n我们\t1,2\n数据\t1\n");
+  EXPECT_EQ(output_of("quern index a"), "喜欢\ta\n我们\ta\n数据\ta\n，\ta\n");
+  EXPECT_EQ(output_of("quern index --words whitespace a"), "我们\ta\n我们喜欢数据，\ta\n");
+}
+
+TEST_F(Crawl, Latin10CanBeNamedForPagesAndText) {
+  write_file("a.org", "\xAAtiin\xFE\xE3");
+  for (const string options : {"--encoding iso-8859-16", "--html --encoding Latin10"}) {
+    EXPECT_EQ(output_of("quern wordcount a.org " + options), "știință\t1\n");
+  }
+}
+
 TEST_F(Crawl, ACutOffArchiveIsNamedByFileAndOffset) {
   const string first = warc_response("http://a.org/", "<p>");
   const string second = warc_response("http://b.org/", "<p>" + string(500, 'x'));
@@ -137,7 +196,6 @@ TEST_F(PublicData, EveryWebArchiveGivesItsPages) {
       {"warcio/post-test.warc.gz", ""},
       {"whirlwind/whirlwind.warc", "población\tan.wikipedia.org\n"},
       {"whirlwind/whirlwind.warc.gz", "población\tan.wikipedia.org\n"},
-      {"whirlwind/whirlwind.warc.wat.gz", ""},
       {"whirlwind/whirlwind.warc.wet", "población\tan.wikipedia.org\n"},
       {"whirlwind/whirlwind.warc.wet.gz", "población\tan.wikipedia.org\n"}};
   for (const auto& [name, row] : words_and_hosts) {
@@ -151,8 +209,9 @@ TEST_F(PublicData, EveryWebArchiveGivesItsPages) {
             "example.com\twww.iana.org\n");
   expect_failure("quern outlinks data/warc/warcio/example-trunc.warc", 1,
                  "example-trunc.warc: offset 1197: the record does not end where");
+  expect_failure("quern outlinks data/warc/whirlwind/whirlwind.warc.wat.gz", 1, "is a WAT file");
   EXPECT_EQ(output_of("ls data/warc/*/*.warc* | wc -l"),
-            std::to_string(words_and_hosts.size() + 1) + '\n');
+            std::to_string(words_and_hosts.size() + 2) + '\n');
 }
 
 }  // namespace

@@ -17,7 +17,14 @@ namespace {
 void check_words(Str text, const WordRule& rule) {
   std::vector<std::string> found;
   for (const Str word : words(text, rule)) found.emplace_back(word);
-  if (is_valid_utf8(text)) {
+  if (!is_valid_utf8(text)) return;
+  // A run of over 1,000 characters is segmented in windows, which may move a break in nonsense.
+  constexpr size_t kLongRun = 1000;
+  const auto is_long = [](const std::string& run) { return run.size() > kLongRun; };
+  const WordRule whole_runs{.kind = rule.kind, .keep_case = rule.keep_case, .segment = false};
+  if (rule.segment && std::ranges::any_of(naive_words(std::string(text), whole_runs), is_long)) {
+    check_words(text, whole_runs);
+  } else {
     EXPECT_EQ(found, naive_words(std::string(text), rule));
   }
 }
@@ -58,8 +65,10 @@ void join_fields(const RowInput& rows) {
 void fuzz_text(Str bytes) {
   const auto sets = supported_kernels();
   expect_plain_results(sets[bytes.size() % sets.size()], bytes);
-  check_words(bytes, {WordRule::Kind::letters, bytes.size() % 2 == 1, bytes.size() % 3 + 1});
+  check_words(bytes, {WordRule::Kind::letters, bytes.size() % 2 == 1, bytes.size() % 3 + 1,
+                      bytes.size() % 5 == 0});
   check_words(bytes, {WordRule::Kind::whitespace});
+  check_words(bytes, {WordRule::Kind::written});
   check_ranges(bytes, 1 + bytes.size() % 31);
   read_however_cut(
       [](Job& job) {

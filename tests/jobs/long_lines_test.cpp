@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "base/record_limit.h"
 #include "cli/command.h"
+#include "io/line_cuts.h"
 #include "support/oracle.h"
 
 namespace quern::test {
@@ -52,6 +54,44 @@ TEST_F(LongLines, TextWithoutAsciiIsCutToo) {
   for (int i = 0; i < 400'000; ++i) text += "中文，";
   write_file("long", text);
   expect_however_cut("wordcount", "中文\t400000\n");
+}
+
+TEST_F(LongLines, AreNotCutInsideARunThatIsSegmentedOrAtAJoiner) {
+  std::string text;
+  for (int i = 0; i < 100'000; ++i) text += "我们喜欢数据，می\u200Cرود،";
+  write_file("long", text);
+  expect_however_cut("wordcount",
+                     "می\u200Cرود\t100000\n喜欢\t100000\n我们\t100000\n数据\t100000\n");
+  expect_however_cut("bigrams",
+                     "喜欢 数据\t100000\n我们 喜欢\t100000\n"
+                     "数据 می\u200Cرود\t100000\nمی\u200Cرود 我们\t99999\n");
+}
+
+TEST(HugeWords, AreSearchedForABreakOnlyAFewTimes) {
+  const std::string text = "a " + std::string(64 * kLongLine, 'b') + " c";
+  limit_records(text.size());
+  size_t searched = 0;
+  const LineRule rule{.find_break = [&](Str rest) {
+    searched += rest.size();
+    return rest.find(' ');
+  }};
+  const SeekableText seekable{
+      text.size(), [&](uint64_t offset, size_t size) { return Str(text).substr(offset, size); }};
+  std::string joined;
+  for (size_t begin = 0; begin < text.size(); begin += kLongLine) {
+    const auto [first, last] =
+        cut_range(seekable, begin, std::min(begin + kLongLine, text.size()), rule);
+    joined.append(text, first.offset, last.offset - first.offset);
+  }
+  EXPECT_TRUE(std::exchange(joined, {}) == text);
+  EXPECT_LT(std::exchange(searched, 0), 8 * text.size());
+
+  Buffer buffer;
+  for (StreamCutter cutter(stream_of(text), "text", rule); !cutter.at_end();) {
+    joined += cutter.next(buffer, kLongLine);
+  }
+  EXPECT_TRUE(joined == text);
+  EXPECT_LT(searched, 8 * text.size());
 }
 
 TEST_F(LongLines, OnlyTheBadWordIsSkipped) {

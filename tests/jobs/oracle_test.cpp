@@ -180,7 +180,7 @@ TEST_F(JobOracle, Index) {
   const string rows = naive_map_reduce<string, string>(
       documents,
       [](const NamedText& document, auto emit) {
-        for (const string& word : naive_words(document.text, {WordRule::Kind::whitespace})) {
+        for (const string& word : naive_words(document.text, {WordRule::Kind::written})) {
           emit(word, document.name);
         }
       },
