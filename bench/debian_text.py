@@ -1,6 +1,7 @@
 """Real text, taken from Debian packages without installing them."""
 
 import gzip
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -26,6 +27,17 @@ HELD_OUT_PROSE = {
     **{f"dict-{name}": _DICTIONARY for name in ("foldoc", "jargon", "wn")},
     **{f"manpages-{language}": _MAN_PAGES for language in ("de", "es", "pl", "ru", "uk")},
 }
+CHINESE = {
+    "fortunes-zh": _FORTUNES,
+    "manpages-zh": _MAN_PAGES,
+    **{f"debian-reference-zh-{region}": "usr/share/debian-reference/*.txt.gz" for region in ("cn", "tw")},
+}
+
+# The blocks of Thai and Lao, Burmese, Khmer, kana and Han.
+_UNSPACED = re.compile(
+    r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
+    r"\U00020000-\U0003ffff]"
+)
 
 # Tools disagree on which control characters end a line, and CSV readers need one that never occurs.
 _CONTROL_CHARACTERS = bytes(byte for byte in range(ord(" ")) if byte not in b"\t\n")
@@ -40,6 +52,15 @@ def write_text(target: Path, *, packages: Mapping[str, str]) -> None:
                 if content not in seen:
                     seen.add(content)
                     file.write(_cleaned(content))
+
+
+def write_spaced_text(target: Path, *, packages: Mapping[str, str]) -> None:
+    """Leave out the lines that hold a script without spaces, whose words no regular expression finds."""
+    write_text(target, packages=packages)
+    lines = target.read_bytes().splitlines(keepends=True)
+    target.write_bytes(
+        b"".join(line for line in lines if line.isascii() or not _UNSPACED.search(line.decode()))
+    )
 
 
 @contextmanager

@@ -54,5 +54,8 @@ LINES = Input("lines.txt", partial(generators.write_zipf_text, size=643 * MEGABY
 ROWS = Input("rows.tsv", partial(generators.write_rows, count=8_000_000, seed=3))
 RATINGS = Input("ratings.csv", partial(generators.write_ratings, count=25_000_000, movies=17_770, seed=5))
 AD_LOGS = Input("ad-logs", partial(generators.write_ad_logs, impressions=1_000_000, files=1000, seed=6))
-PROSE = Input("prose.txt", partial(debian_text.write_text, packages=debian_text.PROSE))
-HELD_OUT_PROSE = Input("held-out.txt", partial(debian_text.write_text, packages=debian_text.HELD_OUT_PROSE))
+PROSE = Input("prose.txt", partial(debian_text.write_spaced_text, packages=debian_text.PROSE))
+HELD_OUT_PROSE = Input(
+    "held-out.txt", partial(debian_text.write_spaced_text, packages=debian_text.HELD_OUT_PROSE)
+)
+CHINESE = Input("chinese-prose.txt", partial(debian_text.write_text, packages=debian_text.CHINESE))

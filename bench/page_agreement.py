@@ -12,6 +12,7 @@ from typing import Any
 
 import regex
 from ada_url import URL
+from icu4py.breakers import WordBreaker
 from selectolax.lexbor import LexborHTMLParser
 
 from bench.crawl_inputs import JAVA_PAGES, RUST_PAGES, pages_in
@@ -26,7 +27,15 @@ _IN_WORD = {
     *("kbd", "mark", "nobr", "s", "samp", "small", "span", "strike", "strong", "sub", "sup", "time"),
     *("tt", "u", "var", "wbr"),
 }
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
+_JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}\N{MONGOLIAN VOWEL SEPARATOR}"
+_IGNORED = regex.compile(rf"(?![\N{{ZERO WIDTH SPACE}}{_JOINERS}])\p{{Default_Ignorable_Code_Point}}")
+_RUN = regex.compile(rf"[\p{{L}}\p{{M}}{_JOINERS}]+")
+_NEEDLESS_JOINERS = regex.compile(
+    rf"^[{_JOINERS}]+|([{_JOINERS}])(?=\1)|(?!(?<=\p{{ccc=Virama}})\N{{ZERO WIDTH JOINER}})[{_JOINERS}]+$"
+)
+_UNSPACED_LETTERS = r"\p{Han}\p{Hira}\p{Kana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u30fc\uff70\uff9e\uff9f"
+_UNSPACED = regex.compile(rf"([{_UNSPACED_LETTERS}][{_UNSPACED_LETTERS}\p{{Inherited}}]*)")
+_CJK = regex.compile(r"[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hangul}](?<!\p{Inherited})")
 _MEASURES = ("word occurrences", "pairs of word and page", "pairs of page and linked host")
 
 Bag = Counter[Any]
@@ -90,8 +99,15 @@ def _by_lexbor(pages: dict[str, Path]) -> tuple[Bag, Bag, Bag]:
 
 
 def _words(text: str) -> list[str]:
-    runs = _WORD.findall(text.replace("\N{SOFT HYPHEN}", ""))
-    return [word for run in runs if len(word := unicodedata.normalize("NFC", run.lower())) >= 3]
+    runs = (unicodedata.normalize("NFC", run.lower()) for run in _RUN.findall(_IGNORED.sub("", text)))
+    words = (word for run in runs for word in ([run] if run.isascii() else _words_of_run(run)))
+    return [word for word in words if len(word) >= 3 or _CJK.match(word)]
+
+
+def _words_of_run(run: str) -> Iterator[str]:
+    for part in _UNSPACED.split(run):
+        for word in WordBreaker(part, "zh") if _UNSPACED.match(part) else [part]:
+            yield _NEEDLESS_JOINERS.sub("", word)
 
 
 def _text_pieces(tree: LexborHTMLParser) -> Iterator[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench import crawls, generators
 from bench.crawl_inputs import DEEP_CRAWL, JAVA_ARCHIVE, JAVA_PAGES, pages_in
-from bench.inputs import MEGABYTE, PROSE, RATINGS, ROWS, Input
+from bench.inputs import CHINESE, MEGABYTE, PROSE, RATINGS, ROWS, Input
 from bench.model import Case, Program, quern
 from bench.peers import clickhouse, commands, duckdb, polars
 
@@ -24,11 +24,11 @@ def _derived(name: str, source: Input, rewrite: Callable[[bytes], bytes]) -> Inp
     return Input(name, write)
 
 
-def _in_script(name: str, letters: str, space: str = " ") -> Input:
+def _in_script(name: str, letters: str) -> Input:
     """The first half of the text in another alphabet, with a capital at the start of each line."""
 
     def rewrite(text: bytes) -> bytes:
-        lines = text[: len(text) // 2].decode().translate(str.maketrans(_LATIN + " ", letters + space))
+        lines = text[: len(text) // 2].decode().translate(str.maketrans(_LATIN, letters))
         return "".join(f"{line.capitalize()}\n" for line in lines.splitlines()).encode()
 
     return _derived(name, _TEXT, rewrite)
@@ -106,13 +106,7 @@ CASES = [
         "russian", _in_script("russian.txt", "абцдефгхижклмнопщрстувшюыз"), [_WORDCOUNT], _PROSE_COUNTERS, 2
     ),
     Case("greek", _in_script("greek.txt", "αβψδεφγηιξκλμνοπάρστθωέχυζ"), [_WORDCOUNT], _PROSE_COUNTERS, 2),
-    Case(
-        "chinese",
-        _in_script("chinese.txt", "的一是不了人我在有他这中大来上国个到说们为子和你地出", "\uff0c"),
-        [_WORDCOUNT],
-        _PROSE_COUNTERS,
-        2,
-    ),
+    Case("chinese", CHINESE, [_WORDCOUNT], [clickhouse.WORDCOUNT_CHINESE], 2),
     Case("long-keys", _derived("long-keys.txt", _TEXT, _long_keys), _SPACED, _COUNTERS, 2),
     Case("distinct-keys", _derived("distinct-keys.txt", _TEXT, _distinct_keys), _SPACED, _COUNTERS, 2),
     Case(

@@ -41,6 +41,17 @@ WORDCOUNT_PROSE = _query(f"""
     FROM (SELECT arrayJoin(tokens(lower(line))) AS text, count() AS repeats FROM {_LINES} GROUP BY text)
     GROUP BY word ORDER BY n DESC, word""")
 
+# Its tokenizer has ICU's dictionary, as quern does. Giving it each distinct rough token once is faster
+# than giving it the lines, and than jieba-rs.
+WORDCOUNT_CHINESE = _query(f"""
+    SELECT arrayJoin({_WORDS_OF_TEXT}) AS word, sum(repeats) AS n
+    FROM (SELECT arrayJoin(if(isValidASCII(rough), [rough], tokens(rough, 'icu', 'zh'))) AS text,
+                 sum(rough_repeats) AS repeats
+          FROM (SELECT arrayJoin(tokens(lower(line))) AS rough, count() AS rough_repeats
+                FROM {_LINES} GROUP BY rough)
+          GROUP BY text)
+    GROUP BY word ORDER BY n DESC, word""")
+
 BIGRAMS = _query(f"""
     SELECT concat(first, ' ', second) AS pair, count() AS n
     FROM (SELECT splitByChar(' ', line) AS words FROM {_LINES})
