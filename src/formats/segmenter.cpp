@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "base/fail.h"
+#include "formats/chinese_words.h"
 
 // ICU's UTF-8 macros mix integer types.
 #pragma GCC diagnostic ignored "-Wconversion"
@@ -98,8 +99,7 @@ Spacing spacing_of(char32_t c) {
 }
 
 void segment(Str run, std::function_ref<void(Str)> found) {
-  constexpr size_t kShortestCharacter = 3;
-  if (run.size() == kShortestCharacter) return found(run);
+  if (try_segment_chinese(run, found)) return;
   thread_local const auto segmenter = std::make_unique<Segmenter>();
   segmenter->segment(run, found);
 }

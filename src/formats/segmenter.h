@@ -19,7 +19,7 @@ Spacing spacing_of(char32_t c);
 
 // Calls `found(word)` with each word of `run`, in order. `run` is valid UTF-8 that starts with an
 // unspaced character, and holds no spaced one. Takes linear time, and the words depend on nothing
-// but `run`. A thread loads ICU's rules on its first call.
+// but `run`. A thread loads ICU's rules when it first needs them.
 void segment(Str run, std::function_ref<void(Str)> found);
 
 }  // namespace quern

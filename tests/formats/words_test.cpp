@@ -4,7 +4,9 @@
 #include <unicode/unistr.h>
 
 #include <future>
+#include <random>
 
+#include "formats/chinese_words.h"
 #include "support/oracle.h"
 
 namespace quern::test {
@@ -68,6 +70,24 @@ TEST(Words, DoNotDependOnWhatAThreadHasRead) {
   const auto on_new_thread = std::async(std::launch::async, [&] { return all_words(text); }).get();
   EXPECT_THAT(all_words("私の本"), ElementsAre("私", "の", "本"));
   EXPECT_EQ(on_new_thread, all_words(text));
+}
+
+TEST(Words, OfChineseClausesAreThoseOfIcusIterator) {
+  const icu::UnicodeString common(
+      u"中华人民共和国大学生活动物理发展开会的一是不了在有他们说上下天地丂");
+  std::mt19937 random(1);
+  icu::UnicodeString clauses(u"中华人民共和国 一不小心 ");
+  for (int i = 0; i < 5000; ++i) {
+    for (size_t left = 1 + random() % (i % 50 == 0 ? 300 : 20); left > 0; --left) {
+      clauses += random() % 8 == 0 ? static_cast<char16_t>(0x4E00 + random() % 0x5200)
+                                   : common[static_cast<int32_t>(random() % common.length())];
+    }
+    clauses += u'，';
+  }
+  std::string text;
+  clauses.toUTF8String(text);
+  EXPECT_TRUE(all_words(text) == naive_words(text));
+  EXPECT_TRUE(try_segment_chinese("数据", [](Str /*word*/) {})) << "ICU's dictionary has changed";
 }
 
 std::string times(size_t count, Str unit) {
