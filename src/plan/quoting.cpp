@@ -23,8 +23,9 @@ constexpr Escapes escapes_of(Str bytes, Str letters) {
   return escapes;
 }
 
-constexpr Escapes kTsvCell = escapes_of("\t\n\r", "tnr");
-constexpr Escapes kTsvItem = escapes_of("\t\n\r,", "tnr,");
+constexpr Escapes kTsvCell = escapes_of("\\\t\n\r", "\\tnr");
+constexpr Escapes kTsvItem = escapes_of("\\\t\n\r,", "\\tnr,");
+constexpr Escapes kTsvPart = escapes_of("\\\t\n\r,:[]", "\\tnr,:[]");
 constexpr Escapes kLispString = escapes_of("\"\\", "\"\\");
 constexpr Escapes kJsonString = [] {
   Escapes escapes = escapes_of("\t\n\r\"\\", "tnr\"\\");
@@ -55,6 +56,13 @@ char* put_string(char* out, Str text, const Escapes& escapes) {
   return out + 1;
 }
 
+// A list of one empty text must not look like an empty list.
+char* put_in_list(char* out, Str text, const Escapes& escapes) {
+  constexpr Str kEmpty = R"("")";
+  if (text == kEmpty) *out++ = '\\';
+  return put_escaped(out, text.empty() ? kEmpty : text, escapes);
+}
+
 bool is_lisp_atom(Str text) {
   return text.find_first_not_of('.') != Str::npos && std::ranges::none_of(text, [](char byte) {
            return static_cast<uint8_t>(byte) <= ' ' || Str("\"#'(),:;[\\]`{|}\x7F").contains(byte);
@@ -75,7 +83,9 @@ char* put_quoted(char* out, Str text, Quoting quoting) {
     case Quoting::tsv_cell:
       return put_escaped(out, text, kTsvCell);
     case Quoting::tsv_item:
-      return put_escaped(out, text, kTsvItem);
+      return put_in_list(out, text, kTsvItem);
+    case Quoting::tsv_part:
+      return put_in_list(out, text, kTsvPart);
     case Quoting::json:
       require_utf8(text);
       return put_string(out, text, kJsonString);

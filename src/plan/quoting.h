@@ -8,8 +8,9 @@ namespace quern {
 
 enum class Quoting : uint8_t {
   none,
-  tsv_cell,  // \t, \n and \r
-  tsv_item,  // and \,
+  tsv_cell,  // \t, \n, \r and a doubled backslash
+  tsv_item,  // of a list: also \, and "" for an empty text
+  tsv_part,  // of an item: also \: \[ and \]
   json,      // a string; throws if the text is not UTF-8
   lisp,      // an atom if that is safe, else a string
   no_zeros,  // as in a key, but without the zero byte at the end

@@ -129,7 +129,7 @@ class TextRows final : public RowFormatter {
 
   void begin_list() override {
     char* out = begin_cell(1);
-    if (kFormat != Format::tsv) *out++ = kFormat == Format::sexp ? '(' : '[';
+    if (has_brackets()) *out++ = kFormat == Format::sexp ? '(' : '[';
     end_cell(out);
     ++depth_;
     list_is_empty_ = true;
@@ -137,8 +137,11 @@ class TextRows final : public RowFormatter {
 
   void end_list() override {
     --depth_;
-    list_is_empty_ = false;
-    if (kFormat == Format::tsv) return;
+    const bool was_empty = std::exchange(list_is_empty_, false);
+    if (!has_brackets()) {
+      if (was_empty && depth_ > 0) end_cell(put_bytes(reserve(2), "\\N"));
+      return;
+    }
     char* const out = reserve(1);
     *out = kFormat == Format::sexp ? ')' : ']';
     end_cell(out + 1);
@@ -161,15 +164,19 @@ class TextRows final : public RowFormatter {
     return kFormat == Format::jsonl || (kFormat == Format::sqlite && depth_ > 0);
   }
 
+  // Of a list that starts at this depth. In tsv, commas and colons tell the first two levels apart.
+  bool has_brackets() const { return kFormat != Format::tsv || depth_ >= 2; }
+
   Quoting quoting() const {
     if (in_json()) return Quoting::json;
     if (kFormat != Format::tsv) return kFormat == Format::sexp ? Quoting::lisp : Quoting::no_zeros;
-    return verbatim_ ? Quoting::none : depth_ == 0 ? Quoting::tsv_cell : Quoting::tsv_item;
+    if (verbatim_) return Quoting::none;
+    return depth_ == 0 ? Quoting::tsv_cell : depth_ == 1 ? Quoting::tsv_item : Quoting::tsv_part;
   }
 
   // Names are written over and over, so all are quoted once for each kind of use, if they fit.
   const Names& names_with(Str suffix) {
-    Names& names = names_[suffix.size() + (depth_ == 0 ? 0 : 2)];
+    Names& names = names_[suffix.size() + 2 * std::min<size_t>(depth_, 2)];
     for (size_t i = names.ends.size() - 1; i < documents_.size() && !names.too_many; ++i) {
       const std::string name = quoted(documents_[i].name + std::string(suffix), quoting());
       names.text.set_end(put_bytes(names.text.reserve(name.size()), name));
@@ -227,7 +234,7 @@ class TextRows final : public RowFormatter {
   bool verbatim_;
   std::vector<PaddedString> marks_;
   std::function<void(Str)> write_;
-  std::array<Names, 4> names_;
+  std::array<Names, 6> names_;
   ByteLog text_;
   size_t column_ = 0;
   size_t depth_ = 0;  // of lists

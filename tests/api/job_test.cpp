@@ -73,12 +73,29 @@ TEST_F(JobApi, EachFormatHoldsAwkwardValues) {
     just(job, std::tuple(std::string("a\t\"b\\\1"), -7), Items{{"c,d", 1}, {"", 2}})
         .write("text", "number", "items");
   };
-  EXPECT_EQ(run_job(job_function, {"in"}).out, "a\\t\"b\\\1\t-7\tc\\,d:1,:2\n");
+  EXPECT_EQ(run_job(job_function, {"in"}).out, "a\\t\"b\\\\\1\t-7\tc\\,d:1,\"\":2\n");
   EXPECT_EQ(run_job(job_function, {"in", "--format", "jsonl"}).out,
             R"({"text":"a\t\"b\\\u0001","number":-7,"items":[["c,d",1],["",2]]})"
             "\n");
   EXPECT_EQ(run_job(job_function, {"in", "--format", "sexp"}).out,
             "(((\"a\t\\\"b\\\\\1\" -7) ((\"c,d\" 1) (\"\" 2))))\n");
+}
+
+TEST_F(JobApi, TsvWritesNoTwoValuesAlike) {
+  const auto tsv = [](const auto& value) {
+    const std::string row =
+        run_job([&](Job& job) { just(job, 0, value).write("key", "value"); }, {"in"}).out;
+    return row.substr(2, row.size() - 3);
+  };
+  using List = std::vector<std::string>;
+  EXPECT_EQ(tsv(std::string("\t\\t")), R"(\t\\t)");
+  EXPECT_EQ(tsv(List{}), "");
+  EXPECT_EQ(tsv(List{""}), R"("")");
+  EXPECT_EQ(tsv(List{"a\\", "b,c:[d]", "\"\""}), R"(a\\,b\,c:[d],\"")");
+  using Lists = std::vector<List>;
+  EXPECT_EQ(tsv(Lists{List{"a:b", "c"}, List{}, List{""}, List{"[]"}}), R"(a\:b:c,\N,"",\[\])");
+  EXPECT_EQ(tsv(std::vector<Lists>{Lists{List{"a", "b"}, List{"c"}}, Lists(1), Lists()}),
+            R"([a:b]:[c],[],\N)");
 }
 
 TEST_F(JobApi, FractionsHaveAPointAndNoExponent) {

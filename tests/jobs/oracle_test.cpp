@@ -27,6 +27,13 @@ string joined(const auto& items, const string& separator) {
   return text.substr(0, text.size() - std::min(text.size(), separator.size()));
 }
 
+// Of what tsv escapes, a word can hold only the backslash.
+string word_cell(const string& word) {
+  string cell;
+  for (const char c : word) cell.append(c == '\\' ? 2 : 1, c);
+  return cell;
+}
+
 class JobOracle : public ::testing::Test {
  protected:
   // One file large enough to be cut and to spill, a compressed one, and small and odd ones.
@@ -51,7 +58,7 @@ class JobOracle : public ::testing::Test {
           for (const string& item : items_of(document.text)) emit(item, 1);
         },
         [](const string& item, const auto& ones) {
-          return item + '\t' + std::to_string(ones.size()) + '\n';
+          return word_cell(item) + '\t' + std::to_string(ones.size()) + '\n';
         });
   }
 
@@ -185,7 +192,7 @@ TEST_F(JobOracle, Index) {
         }
       },
       [](const string& word, const Strings& names) {
-        return word + '\t' + joined(std::set(names.begin(), names.end()), ",") + '\n';
+        return word_cell(word) + '\t' + joined(std::set(names.begin(), names.end()), ",") + '\n';
       });
   expect_in_every_shape(jobs::index, {"in"}, rows);
 }
