@@ -14,6 +14,17 @@ std::string missing(const std::string& field, const char* option) {
          "\" is missing or empty; if it has another name, give that with " + option;
 }
 
+// In quotes where it would be unclear which ", " ends the page.
+void append_part(std::string& key, Str part) {
+  if (!part.contains(", ") && !part.starts_with('"')) {
+    key += part;
+    return;
+  }
+  key += '"';
+  for (const char c : part) key.append(c == '"' ? 2 : 1, c);
+  key += '"';
+}
+
 // Text keeps Hadoop's usual key, [page, ad]. Other formats have room for every column.
 void write_rates(Job& job, const Pairs<Placement, Tally>& tallies) {
   const uint64_t scale = job.flag("--percent", "Rates from 0 to 100") ? 100 : 1;
@@ -27,8 +38,9 @@ void write_rates(Job& job, const Pairs<Placement, Tally>& tallies) {
         .write(key_names..., "rate", "clicks", "impressions");
   };
   const auto bracketed = [text = std::string()](Placement placement) mutable -> Str {
-    text = '[';
-    return text.append(placement.first).append(", ").append(placement.second) += ']';
+    append_part(text = '[', placement.first);
+    append_part(text += ", ", placement.second);
+    return text += ']';
   };
   if (job.format() == Format::tsv) return write(tallies.map_keys(bracketed), counts, "placement");
   write(tallies, counts || job.format() != Format::sexp, "page", "ad");
@@ -49,7 +61,7 @@ void clickrate(Job& job) {
   const Counter repeats = job.counter("repeats of an impression");
   const Counter orphans = job.counter("clicks without an impression");
 
-  const auto shown = job.json_lines({impression_log}, {id, page, ad})
+  const auto shown = job.json_lines({impression_log}, {id, page, ad}, /*optional=*/{page})
                          .map<Str, Placement>([=](const Row& row, auto& emit) {
                            if (row[0].empty()) return row.reject(missing(id, "--id-field"));
                            if (!row[2].empty()) return emit(row[0], {row[1], row[2]});

@@ -62,9 +62,10 @@ class Job {
   // Delimited rows. Each file may have its own separator, header and order of columns.
   RowInput rows(const std::vector<std::string>& paths, std::vector<Column> columns,
                 ColumnOrder order = {});
-  // A JSON object on each line. "user.id" names a field of a nested object.
-  RowInput json_lines(const std::vector<std::string>& paths,
-                      const std::vector<std::string>& fields);
+  // A JSON object on each line. "user.id" names a field of a nested object. The job fails if
+  // there are rows and none has one of the fields, unless `optional` lists that one too.
+  RowInput json_lines(const std::vector<std::string>& paths, const std::vector<std::string>& fields,
+                      const std::vector<std::string>& optional = {});
 
   // Web pages: files of HTML, and the records of WARC and WET files.
   PageInput pages(const std::vector<std::string>& paths);

@@ -51,6 +51,11 @@ std::vector<CommonOption> common_options() {
        [](Line& line, Value value) { line.settings.filter.include.push_back(value.text); }},
       {{Kind::option, "--encoding", "The input's encoding, if it is not UTF-8", "NAME"},
        [](Line& line, Value value) { line.settings.encoding = canonical_encoding(value.text); }},
+      {{Kind::option, "--quotes", "How delimited rows write quotes, if that is in doubt",
+        "none|double|backslash"},
+       [](Line& line, Value value) {
+         line.quotes = static_cast<Quotes>(value.choice({"none", "double", "backslash"}));
+       }},
       {{Kind::option, "--bad-records", "Stop at a bad line, or list it and go on", "fail|skip"},
        [](Line& line, Value value) {
          line.settings.skip_bad_records = value.choice({"fail", "skip"}) == 1;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/parser.h"
+#include "formats/fields.h"
 #include "plan/settings.h"
 
 namespace quern {
@@ -9,6 +10,7 @@ struct CommandLine {
   Settings settings;
   bool on_hadoop = false;
   std::optional<uint64_t> top;
+  Quotes quotes = Quotes::unstated;
   bool quiet = false;
   bool check = false;
   GivenWords given;

@@ -1,9 +1,11 @@
 #include <quern/job.h>
 
+#include <algorithm>
 #include <format>
 
 #include "api/job_setup.h"
 #include "api/option_values.h"
+#include "base/fail.h"
 #include "base/join.h"
 #include "formats/row_sources.h"
 
@@ -67,13 +69,27 @@ LineInput Job::lines(const std::vector<std::string>& paths, const ReadOptions& o
 
 RowInput Job::rows(const std::vector<std::string>& paths, std::vector<Column> columns,
                    ColumnOrder order) {
-  return RowInput(delimited_rows(setup_.plan(), setup_.add_source(paths, {}), std::move(columns),
-                                 std::move(order)));
+  const auto survey = std::make_shared<QuoteSurvey>();
+  setup_.plan().surveys.push_back(survey);
+  return RowInput(delimited_rows(setup_.plan(), setup_.add_source(paths, {}),
+                                 {std::move(columns), std::move(order), setup_.row_options()},
+                                 survey));
 }
 
 RowInput Job::json_lines(const std::vector<std::string>& paths,
-                         const std::vector<std::string>& fields) {
-  return RowInput(json_rows(text(paths), fields));
+                         const std::vector<std::string>& fields,
+                         const std::vector<std::string>& optional) {
+  std::vector<std::string> required = fields;
+  for (const std::string& name : optional) {
+    if (!std::ranges::contains(fields, name))
+      fail("the job calls the field {:?} optional, but does not read it", name);
+    std::erase(required, name);
+  }
+  const bool has_name = paths.size() == 1 && paths[0] != "-";
+  const auto survey =
+      std::make_shared<FieldSurvey>(has_name ? paths[0] : "the input", std::move(required));
+  setup_.plan().surveys.push_back(survey);
+  return RowInput(json_rows(text(paths), fields, survey));
 }
 
 Format Job::format() const { return setup_.format(); }

@@ -34,6 +34,14 @@ void JobSetup::default_top(uint64_t rows) {
   if (line_ != nullptr) plan_.top = line_->top.value_or(rows);
 }
 
+RowOptions JobSetup::row_options() const {
+  if (line_ == nullptr) return {};
+  const bool offers_columns = std::ranges::any_of(line_->given, [](const auto& given) {
+    return std::ranges::contains(Parameter{.names = given.first}.each_name(), Str("--columns"));
+  });
+  return {line_->quotes, offers_columns};
+}
+
 detail::TextSource JobSetup::add_source(const std::vector<std::string>& paths,
                                         const ReadOptions& options) {
   FileList files;

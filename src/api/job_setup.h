@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "api/command_line.h"
+#include "formats/column_names.h"
 #include "plan/chunk.h"
 #include "plan/planner.h"
 
@@ -26,6 +27,7 @@ class JobSetup {
   Text read_side_file(const std::string& path);
 
   Format format() const { return line_ == nullptr ? Format::tsv : line_->settings.format; }
+  RowOptions row_options() const;
   Plan& plan() { return plan_; }
 
  private:

@@ -26,7 +26,7 @@ struct Excerpt {
 
 Str head_of(Str text) {
   Str rest = text;
-  for (size_t left = LayoutSearch::kMostTitles + DelimitedReader::kMostHeaderLines + 2;
+  for (size_t left = LayoutSearch::kMostTitles + LayoutSearch::kMostHeaderLines + 2;
        left > 0 && !rest.empty();) {
     const Str line = first_line_of(rest);
     rest.remove_prefix(line.size());
@@ -35,16 +35,21 @@ Str head_of(Str text) {
   return {text.begin(), rest.begin()};
 }
 
+bool ends_in_escape(Str text) { return (text.size() - text.find_last_not_of('\\') - 1) % 2 == 1; }
+
 // An even run of quotes changes nothing. An odd one that cannot start a field leaves quotes closed,
 // whatever the separator and whatever came before. The tail has to hold the lines after that.
-void cut_tail(Str text, Excerpt& excerpt) {
+void cut_tail(Str text, Quotes quotes, Excerpt& excerpt) {
+  if (quotes == Quotes::none) excerpt.effect = Excerpt::Middle::closes_them;
   size_t tail = text.size();
   for (size_t end = tail; excerpt.effect != Excerpt::Middle::closes_them;) {
     const auto* const last = static_cast<const char*>(memrchr(text.data(), '"', end));
     if (last == nullptr) break;
     end = text.find_last_not_of('"', last - text.data()) + 1;
-    if ((last - &text[end]) % 2 == 1) continue;
-    if (end > 0 && !kFieldFiller.contains(text[end - 1])) {
+    const Str before = text.substr(0, end);
+    const bool first_is_escaped = quotes == Quotes::backslash && ends_in_escape(before);
+    if ((last - &text[end] + 1 - first_is_escaped) % 2 == 0) continue;
+    if (end > 0 && !kFieldFiller.contains(before.back()) && !before.ends_with(kUtf8Mark)) {
       excerpt.effect = Excerpt::Middle::closes_them;
     } else {
       tail = end = text.find_last_of("\r\n", end) + 1;
@@ -62,7 +67,7 @@ void cut_tail(Str text, Excerpt& excerpt) {
 std::string summarize(Str text, const RowSpec& spec) {
   Excerpt excerpt{std::string(head_of(text))};
   text.remove_prefix(excerpt.head.size());
-  cut_tail(text, excerpt);
+  cut_tail(text, spec.quotes, excerpt);
   if (spec.order.allows_blocks) excerpt.label = last_block_label(text);
   return serialize(std::move(excerpt));
 }
@@ -85,14 +90,14 @@ std::string fold(Str before, Str summary, const std::shared_ptr<const RowSpec>& 
 
 }  // namespace
 
-detail::RowSource delimited_rows(Plan& plan, detail::TextSource source, std::vector<Column> columns,
-                                 ColumnOrder order) {
-  const auto spec = std::make_shared<const RowSpec>(std::move(columns), std::move(order));
+detail::RowSource delimited_rows(Plan& plan, detail::TextSource source, RowSpec wanted,
+                                 std::shared_ptr<QuoteSurvey> survey) {
+  const auto spec = std::make_shared<const RowSpec>(std::move(wanted));
   source.carry = {serialize(DelimitedState{}), [spec](Text text) { return summarize(text, *spec); },
                   [spec](Str before, Str summary) { return fold(before, summary, spec); }};
   source.least_chunk = 2 * DelimitedReader::kLongestSpanningRecord;  // a smaller one is all excerpt
-  return {{plan, std::move(source)}, spec->columns.size(), [spec] {
-            return std::make_unique<DelimitedReader>(spec);
+  return {{plan, std::move(source)}, spec->columns.size(), [spec, survey = std::move(survey)] {
+            return std::make_unique<DelimitedReader>(spec, survey);
           }};
 }
 

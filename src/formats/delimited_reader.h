@@ -4,12 +4,13 @@
 #include <optional>
 
 #include "formats/plain_rows.h"
+#include "formats/quote_survey.h"
 
 namespace quern {
 
 // All that a delimited file's earlier lines mean for its later ones.
 struct DelimitedState {
-  enum class Phase : uint8_t { searching, header, rows, failed };
+  enum class Phase : uint8_t { searching, header, first_row, rows, failed };
 
   Phase phase = Phase::searching;
   LayoutSearch search;
@@ -24,9 +25,11 @@ struct DelimitedState {
 class DelimitedReader final : public detail::RowScanner {
  public:
   static constexpr size_t kLongestSpanningRecord = size_t{1} << 20;
-  static constexpr size_t kMostHeaderLines = 20;
 
-  explicit DelimitedReader(std::shared_ptr<const RowSpec> spec) : spec_(std::move(spec)) {}
+  // One that only skims needs no survey.
+  explicit DelimitedReader(std::shared_ptr<const RowSpec> spec,
+                           std::shared_ptr<QuoteSurvey> survey = nullptr)
+      : spec_(std::move(spec)), survey_(std::move(survey)), plain_(spec_->quotes) {}
 
   void start(Text text, Str carried) override;
   std::span<const Str> next() override;
@@ -39,26 +42,44 @@ class DelimitedReader final : public detail::RowScanner {
  private:
   using Phase = DelimitedState::Phase;
 
+  void resume(Str lines);
   std::span<const Str> read_some();
   void search();
   // Returns whether `fields_` holds a finished record.
   bool read_record();
   bool accept_row();
+  // Whether the record is a header, and not a row.
+  bool pass_over_header();
+  bool reject_misread();
+  void weigh_quoted_line_ends();
+  void report_quoted_line_ends();
   void finish();
 
   std::shared_ptr<const RowSpec> spec_;
+  std::shared_ptr<QuoteSurvey> survey_;
   DelimitedState state_;
-  std::optional<Text> text_;  // none while skimming
+  std::optional<LaterHeaders> headers_;  // once the layout is known
+  std::optional<Text> text_;             // none while skimming
   Str rest_;
   PlainRows plain_;
   detail::PaddedString label_;
 
+  // What this chunk has for the survey.
+  struct Doubt {
+    const char* place;
+    uint64_t lines_back;
+  };
+  std::optional<Doubt> first_doubt_;
+  bool clears_document_ = false;
+
   // The record that was last read the slow way.
   const char* place_ = nullptr;
   uint64_t lines_before_place_ = 0;
-  Str line_;
-  bool spans_lines_ = false;
-  std::vector<std::string> fields_;
+  Str record_;
+  std::string joined_;  // holds it if it began before `place_`
+  SplitRecord split_;
+  bool follows_mark_ = false;
+  Fields fields_;
   std::string padded_;
   std::vector<Str> row_;
 };

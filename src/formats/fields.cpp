@@ -17,14 +17,17 @@ size_t past_line_end(Str text, size_t end) {
 Str without_final_spaces(Str text) { return text.substr(0, text.find_last_not_of(' ') + 1); }
 
 // Returns the offset past the closing quote, or npos.
-size_t read_quoted(Str text, size_t opening, std::string& field) {
+size_t read_quoted(Str text, size_t opening, Quotes quotes, std::string& field) {
   for (size_t from = opening + 1;;) {
-    const size_t quote = text.find('"', from);
-    field += text.substr(from, quote - from);
-    if (quote == Str::npos) return quote;
-    if (!text.substr(quote).starts_with("\"\"")) return quote + 1;
-    field += '"';
-    from = quote + 2;
+    const size_t mark =
+        quotes == Quotes::backslash ? text.find_first_of("\"\\", from) : text.find('"', from);
+    field += text.substr(from, mark - from);
+    if (mark == Str::npos) return mark;
+    const Str pair = text.substr(mark, 2);
+    const bool is_escape = pair == R"("")" || pair == R"(\")" || pair == R"(\\)";
+    if (!is_escape && pair[0] == '"') return mark + 1;
+    from = mark + (is_escape ? 2 : 1);
+    field += text[from - 1];
   }
 }
 
@@ -36,6 +39,7 @@ Str first_line_of(Str text) {
 }
 
 Str block_label(Str line) {
+  line = without_marks(line);
   line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \"")));
   const size_t colon = line.find_first_not_of("0123456789");
   if (colon == Str::npos || line[colon] != ':') return {};
@@ -53,7 +57,7 @@ Str last_block_label(Str text) {
   return {};
 }
 
-SplitRecord split_record(Str text, Str separator, std::vector<std::string>& fields) {
+SplitRecord split_record(Str text, Str separator, Quotes quotes, Fields& fields) {
   SplitRecord record;
   size_t count = 0;
   for (size_t at = 0;; at += separator.size()) {
@@ -61,9 +65,9 @@ SplitRecord split_record(Str text, Str separator, std::vector<std::string>& fiel
     std::string& field = fields[count++];
     field.clear();
     const size_t begin = at = std::min(text.size(), text.find_first_not_of(' ', at));
-    const bool is_quoted = text.substr(at).starts_with('"');
+    const bool is_quoted = quotes != Quotes::none && text.substr(at).starts_with('"');
     if (is_quoted) {
-      at = read_quoted(text, at, field);
+      at = read_quoted(text, at, quotes, field);
       record.is_open = at == Str::npos;
       record.spans_lines |= std::ranges::any_of(field, is_line_end);
       at = std::min(at, text.size());
@@ -85,7 +89,19 @@ SplitRecord split_record(Str text, Str separator, std::vector<std::string>& fiel
   }
 }
 
-size_t filled_width(const std::vector<std::string>& fields) {
+Fields split_whole(Str text, Str separator, Quotes quotes) {
+  Fields fields;
+  const SplitRecord record = split_record(text, separator, quotes, fields);
+  const bool is_broken = record.has_stray_quote && first_line_of(text).size() < text.size();
+  if (record.size < text.size() || is_broken) fields.clear();
+  return fields;
+}
+
+size_t count_filled(const Fields& fields) {
+  return fields.size() - std::ranges::count(fields, Str(""));
+}
+
+size_t filled_width(const Fields& fields) {
   size_t width = fields.size();
   while (width > 0 && fields[width - 1].empty()) --width;
   return width;

@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "formats/fields.h"
+#include "formats/json_tokens.h"
 #include "formats/row_sources.h"
 
 namespace quern {
@@ -21,30 +22,11 @@ Str skip(Str text, Str bytes) {
   return text.substr(std::min(text.size(), text.find_first_not_of(bytes)));
 }
 
-// simdjson checks a number only as it converts it, and refuses those that are too long for that.
-bool is_json_number(Str text) {
-  const auto take_digits = [&] {
-    const size_t size = text.size();
-    while (!text.empty() && text[0] >= '0' && text[0] <= '9') text.remove_prefix(1);
-    return size - text.size();
-  };
-  const auto take = [&](Str bytes) {
-    const bool found = !text.empty() && bytes.contains(text[0]);
-    if (found) text.remove_prefix(1);
-    return found;
-  };
-  take("-");
-  if (!take("0") && take_digits() == 0) return false;
-  if (take(".") && take_digits() == 0) return false;
-  if (take("eE") && (take("+-"), take_digits() == 0)) return false;
-  return text.empty();
-}
-
 // Walks the whole of each line, since On-Demand does not check what it skips.
 class JsonReader final : public detail::RowScanner {
  public:
-  explicit JsonReader(std::vector<std::string> names)
-      : names_(std::move(names)), row_(1 + names_.size()) {
+  JsonReader(std::vector<std::string> names, std::shared_ptr<FieldSurvey> survey)
+      : names_(std::move(names)), survey_(std::move(survey)), row_(1 + names_.size()) {
     for (const std::string& name : names_) {
       has_paths_ |= name.find_first_of(".\"") != Str::npos;
       Head& head = heads_.emplace_back();
@@ -57,6 +39,8 @@ class JsonReader final : public detail::RowScanner {
     text_ = text;
     line_ = lines_.emplace(text, true).begin();
     was_read_ = false;
+    if (is_surveying_) notes_ = survey_->notes();
+    set_surveying(!notes_.missing.empty());
   }
 
   std::span<const Str> next() override {
@@ -65,6 +49,7 @@ class JsonReader final : public detail::RowScanner {
     for (; line != Lines::end(); ++line) {
       if (read_line(*line)) return row_;
     }
+    if (is_surveying_) survey_->add(notes_);
     return {};
   }
 
@@ -88,10 +73,10 @@ class JsonReader final : public detail::RowScanner {
   bool read_line(Text line) {
     Str object = line;
     if (!object.starts_with('{')) {
-      object = skip(object, kSpace);
+      object = skip(without_marks(object), kSpace);
       // `hadoop sort` puts an offset before each line that it merges.
       if (const Str rest = skip(object, kDigits); skip(rest, kSpace).size() < rest.size())
-        object = skip(rest, kSpace);
+        object = without_marks(skip(rest, kSpace));
       if (object.empty()) return false;
       if (!object.starts_with('{')) return refuse_non_object(line, object);
     }
@@ -102,9 +87,27 @@ class JsonReader final : public detail::RowScanner {
     row_[0] = line;
     std::fill(row_.begin() + 1, row_.end(), Str(object.data(), 0));
     const error_code error = parse(object);
-    if (error == simdjson::SUCCESS) return true;
-    line.reject(describe(error, object));
-    return false;
+    return (error == simdjson::SUCCESS && !is_surveying_) || finish_slowly(line, object, error);
+  }
+
+  [[gnu::noinline]] bool finish_slowly(Text line, Str object, error_code error) {
+    if (error == simdjson::STRING_ERROR) {
+      mended_ = without_lone_surrogates(object).append(simdjson::SIMDJSON_PADDING, ' ');
+      error = parse(Str(mended_).substr(0, object.size()));
+    }
+    const bool is_row = error == simdjson::SUCCESS;
+    notes_.has_rows |= is_row;
+    if (is_surveying_ && notes_.missing.empty()) {
+      survey_->add(notes_);
+      set_surveying(false);
+    }
+    if (!is_row) line.reject(describe(error, object));
+    return is_row;
+  }
+
+  void set_surveying(bool is_surveying) {
+    is_surveying_ = is_surveying;
+    searches_inside_ = has_paths_ || is_surveying;
   }
 
   static bool refuse_non_object(Text line, Str text) {
@@ -135,7 +138,7 @@ class JsonReader final : public detail::RowScanner {
                        simdjson::error_message(error));
   }
 
-  error_code parse(Str text) {
+  [[gnu::always_inline]] error_code parse(Str text) {
     has_escapes_ = text.contains('\\');
     path_.clear();
     misfit_ = {};
@@ -156,16 +159,18 @@ class JsonReader final : public detail::RowScanner {
       json::field& field = member.value_unsafe();
       size_t column = names_.size();
       const size_t path_size = path_.size();
-      if (has_escapes_ || has_paths_) [[unlikely]] {
+      if (has_escapes_ || searches_inside_) [[unlikely]] {
         Str key;
         SIMDJSON_TRY(field.unescaped_key().get(key));
         if (searched) column = std::ranges::find(names_, path_.append(key)) - names_.begin();
+        if (searched && is_surveying_ && (column < names_.size() || token_of(field.value()) != "{"))
+          notes_.add(path_);
         path_ += '.';
       } else if (searched) {
         column = column_of(field.key().raw());
       }
       if (column == names_.size()) {
-        SIMDJSON_TRY(check(field.value(), depth, has_paths_ && searched));
+        SIMDJSON_TRY(check(field.value(), depth, searches_inside_ && searched));
       } else {
         SIMDJSON_TRY(read(field.value(), column));
       }
@@ -200,7 +205,8 @@ class JsonReader final : public detail::RowScanner {
     }
     if (!text.starts_with('"')) {
       SIMDJSON_TRY(check(value, 0, false));
-      if (text == "null") text.remove_suffix(text.size());
+      // Data frames write NaN for a missing value.
+      if (text == "null" || text == "NaN") text.remove_suffix(text.size());
     } else if (has_escapes_) {
       SIMDJSON_TRY(value.get_string().get(text));
     } else {
@@ -221,9 +227,7 @@ class JsonReader final : public detail::RowScanner {
   error_code check_other(json::value& value, size_t depth, bool searched) {
     const Str token = token_of(value);
     if (token != "{" && token != "[") {
-      const bool valid =
-          token == "true" || token == "false" || token == "null" || is_json_number(token);
-      return valid ? simdjson::SUCCESS : simdjson::TAPE_ERROR;
+      return is_json_literal(token) ? simdjson::SUCCESS : simdjson::TAPE_ERROR;
     }
     if (depth == kDeepestNesting) return simdjson::DEPTH_ERROR;
     if (token == "{") {
@@ -242,6 +246,9 @@ class JsonReader final : public detail::RowScanner {
   }
 
   std::vector<std::string> names_;
+  std::shared_ptr<FieldSurvey> survey_;
+  FieldNotes notes_;
+  bool is_surveying_ = true;  // until each required field has been seen
   std::vector<Head> heads_;
   bool has_paths_ = false;
   json::parser parser_;
@@ -250,17 +257,22 @@ class JsonReader final : public detail::RowScanner {
   std::optional<Lines::Iterator> line_;
   bool was_read_ = false;
   std::string copy_;  // of a line that is too near the end to have padding
+  std::string mended_;
 
   bool has_escapes_ = false;
-  std::string path_;  // of the enclosing objects, each with a dot after it
+  bool searches_inside_ = false;  // nested objects
+  std::string path_;              // of the enclosing objects, each with a dot after it
   Str misfit_;
   std::vector<Str> row_;
 };
 
 }  // namespace
 
-detail::RowSource json_rows(const TextInput& text, const std::vector<std::string>& fields) {
-  return {text, fields.size(), [fields] { return std::make_unique<JsonReader>(fields); }};
+detail::RowSource json_rows(const TextInput& text, const std::vector<std::string>& fields,
+                            std::shared_ptr<FieldSurvey> survey) {
+  return {text, fields.size(), [fields, survey = std::move(survey)] {
+            return std::make_unique<JsonReader>(fields, survey);
+          }};
 }
 
 }  // namespace quern

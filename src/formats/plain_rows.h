@@ -1,9 +1,10 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
-#include "formats/row_layout.h"
+#include "formats/later_headers.h"
 
 namespace quern {
 
@@ -11,18 +12,31 @@ namespace quern {
 // quotes only around whole fields. It stops at any other line, which is left to `split_record`.
 class PlainRows {
  public:
-  // Forgets what it has scanned. Call it for each new text.
-  void reset() { next_line_ = lines_ = 0; }
+  explicit PlainRows(Quotes quotes) : quotes_(quotes) {}
+
+  // Call it for each new text, once the layout is known. It keeps both references.
+  void start(const RowLayout& layout, const LaterHeaders& headers);
 
   // Takes rows off the front of `text`, and returns them as RowScanner::next does. `label` is
   // padded. Between calls, the caller may take one record off the text.
-  std::span<const Str> take(Str& text, const RowLayout& layout, Str label);
+  std::span<const Str> take(Str& text, Str label);
 
  private:
-  void scan(Str text, const RowLayout& layout);
+  using Sign = LaterHeaders::Sign;
+
+  void scan(Str text);
   void skip_to(size_t offset);
+  bool may_be_no_row(std::span<const uint32_t> ends);
   template <bool kDecorated, size_t kColumns>
-  Str* list_rows(const RowLayout& layout, Str label, Str* out);
+  Str* list_rows(Str label, Str* out);
+
+  Quotes quotes_;
+  const RowLayout* layout_ = nullptr;
+  const LaterHeaders* headers_ = nullptr;
+  bool has_blocks_ = false;
+  // Most rows show by the first byte of one field that they are no header, label or blank line.
+  std::array<Sign, 256> signs_{};
+  size_t telling_field_ = 0;  // the last to have shown that
 
   const char* block_ = nullptr;
   bool is_decorated_ = false;

@@ -1,102 +1,47 @@
 #include "formats/row_layout.h"
 
 #include <algorithm>
-#include <array>
 #include <format>
 
-#include "base/ascii.h"
-#include "base/fail.h"
 #include "base/join.h"
-#include "formats/fields.h"
 
 namespace quern {
 namespace {
 
-using Fields = std::vector<std::string>;
-using Positions = std::vector<uint32_t>;
-
-// Where two do equally well, the one that is less likely to be part of a value comes first.
-constexpr std::array<Str, 5> kSeparators{"\t", "::", ";", ",", "|"};
-
-Fields split(Str line, Str separator) {
-  Fields fields;
-  split_record(line, separator, fields);
-  return fields;
-}
-
-std::string plain_name(Str name) {
-  std::string plain;
-  for (const char c : name) {
-    if (!Str(" _-\r\n").contains(c)) plain += ascii::lower(c);
-  }
-  return plain;
-}
-
-Positions positions_named(const Column& column, const Fields& names) {
-  const Fields accepted = split(plain_name(column.names), "|");
-  Positions found;
-  for (uint32_t i = 0; i < names.size(); ++i) {
-    if (std::ranges::contains(accepted, plain_name(names[i]))) found.push_back(i);
-  }
-  return found;
-}
-
-// Of the first match for each column. Empty if a column has none.
-Positions find_columns(const RowSpec& spec, const Fields& names) {
-  Positions positions;
-  for (const Column& column : spec.columns) {
-    const Positions found = positions_named(column, names);
-    if (found.empty()) return {};
-    positions.push_back(found[0]);
-  }
-  return positions;
-}
-
-size_t count_cells(const Fields& fields) {
-  return fields.size() - std::ranges::count(fields, Str(""));
-}
+constexpr size_t kLongestRecentLine = 64 * 1024;
 
 bool has_number(const Fields& fields) {
   return std::ranges::any_of(fields,
                              [](Str field) { return parse_number(field, ";").has_value(); });
 }
 
-void set_widths(const Fields& fields, RowLayout& layout) {
-  layout.width = static_cast<uint32_t>(fields.size());
-  layout.least_width = static_cast<uint32_t>(filled_width(fields));
-  for (const uint32_t position : layout.positions) {
-    if (position != RowLayout::kLabel)
-      layout.least_width = std::max(layout.least_width, position + 1);
-  }
-  layout.width = std::max(layout.width, layout.least_width);
-}
-
-bool try_usual_order(Str line, const RowSpec& spec, bool in_block, RowLayout& layout) {
+bool try_usual_order(Str record, const RowSpec& spec, bool in_block, RowLayout& layout) {
   if (!spec.order.looks_usual) return false;
   for (const Str separator : kSeparators) {
-    Fields fields = split(line, separator);
+    Fields fields = split_whole(record, separator, spec.quotes);
+    if (fields.empty()) continue;
     if (in_block) fields.insert(fields.begin(), "1");
     if (!spec.order.looks_usual(fields)) continue;
-    layout = {std::string(separator), find_columns(spec, split(spec.order.usual, ","))};
+    layout = {std::string(separator), spec.find_columns(names_in_order(spec.order.usual))};
     if (in_block) {
       fields.erase(fields.begin());
       for (uint32_t& position : layout.positions)
         position = position == 0 ? RowLayout::kLabel : position - 1;
     }
-    set_widths(fields, layout);
+    layout.set_widths(fields);
     return true;
   }
   return false;
 }
 
 // Chooses the separator under which the most number columns hold numbers, and then that which gives
-// the most fields. Returns the fields, or none if the line is too short to be a row.
-Fields try_given_order(Str line, const RowSpec& spec, RowLayout& layout) {
-  const Positions positions = find_columns(spec, split(spec.order.given, ","));
+// the most fields. Returns the fields, or none if the record is too short to be a row.
+Fields try_given_order(Str record, const RowSpec& spec, RowLayout& layout) {
+  const Positions positions = spec.find_columns(names_in_order(spec.order.given));
   Fields best;
   size_t most_numbers = 0;
   for (const Str separator : kSeparators) {
-    const Fields fields = split(line, separator);
+    const Fields fields = split_whole(record, separator, spec.quotes);
     if (fields.size() <= std::ranges::max(positions)) continue;
     size_t numbers = 0;
     for (size_t i = 0; i < positions.size(); ++i) {
@@ -107,82 +52,106 @@ Fields try_given_order(Str line, const RowSpec& spec, RowLayout& layout) {
     best = fields;
     layout = {std::string(separator), positions};
   }
-  if (count_cells(best) < std::min<size_t>(positions.size(), 2)) return {};
-  set_widths(best, layout);
+  if (count_filled(best) < std::min<size_t>(positions.size(), 2)) return {};
+  layout.set_widths(best);
   return best;
 }
 
 }  // namespace
 
-RowSpec::RowSpec(std::vector<Column> wanted, ColumnOrder column_order)
-    : columns(std::move(wanted)), order(std::move(column_order)) {
-  if (columns.empty()) fail("the job asks for rows, but for none of their columns");
-  for (size_t i = 0; i < columns.size(); ++i) {
-    const auto count_in = [&](Str names) {
-      return positions_named(columns[i], split(names, ",")).size();
-    };
-    if (!order.given.empty() && count_in(order.given) != 1) {
-      fail<UsageError>("--columns must name {} just once, with commas between the names",
-                       name_of(i));
-    }
-    if (order.looks_usual && count_in(order.usual) != 1) {
-      fail("the job's usual order of columns must name {} just once", name_of(i));
-    }
+void RowLayout::set_widths(const Fields& record) {
+  least_width = static_cast<uint32_t>(filled_width(record));
+  for (const uint32_t position : positions) {
+    if (position != kLabel) least_width = std::max(least_width, position + 1);
   }
+  width = std::max(static_cast<uint32_t>(record.size()), least_width);
 }
 
-Str RowSpec::name_of(size_t column) const {
-  const Str names = columns[column].names;
-  return names.substr(0, names.find('|'));
+bool RowLayout::fits(const Fields& record) const {
+  return record.size() >= least_width && filled_width(record) <= width;
 }
 
 bool RowLayout::has_blocks() const { return std::ranges::contains(positions, kLabel); }
 
-LayoutSearch::Verdict LayoutSearch::examine(Str line, const RowSpec& spec, bool in_block,
+LayoutSearch::Finding LayoutSearch::examine(Str line, const RowSpec& spec, bool in_block,
                                             RowLayout& layout) {
-  if (is_blank(line) || (spec.order.allows_blocks && !block_label(line).empty())) {
-    lines_ += count_line_ends(line);
-    return Verdict::passed_over;
+  // Excel reads the separator from a first line such as "sep=;".
+  const bool is_hint = lines_ == 0 && line.starts_with("sep=") && is_blank(line.substr(4));
+  if (is_hint || is_blank(line) || (spec.order.allows_blocks && !block_label(line).empty())) {
+    pass_over(line);
+    return {Verdict::passed_over};
   }
+  // What looked like titles may be the start of this line's record. The longest record wins.
+  for (size_t count = recent_lines_.size() + 1; count-- > 0;) {
+    std::string above = join(std::span(recent_lines_).last(count), "");
+    LayoutSearch before;
+    before.lines_ = lines_ - count;
+    std::ranges::copy_if(titles_, std::back_inserter(before.titles_),
+                         [&](const Title& title) { return title.line < before.lines_; });
+    const Verdict verdict = before.judge(above + line, spec, in_block, layout);
+    if (verdict == Verdict::passed_over) continue;
+    *this = std::move(before);
+    return {verdict, std::move(above)};
+  }
+  note_title(line, spec);
+  pass_over(line);
+  return {Verdict::passed_over};
+}
+
+LayoutSearch::Verdict LayoutSearch::judge(Str record, const RowSpec& spec, bool in_block,
+                                          RowLayout& layout) const {
   Fields header;
   for (const Str separator : kSeparators) {
-    const Fields names = split(line, separator);
-    if (names.size() <= header.size() || find_columns(spec, names).empty()) continue;
+    const Fields names = split_whole(record, separator, spec.quotes);
+    if (names.size() <= header.size() || spec.find_columns(names).empty()) continue;
     header = names;
     layout.separator = separator;
   }
   const bool by_hand = !spec.order.given.empty();
   bool is_row =
-      header.empty() && (in_block || !by_hand) && try_usual_order(line, spec, in_block, layout);
+      header.empty() && (in_block || !by_hand) && try_usual_order(record, spec, in_block, layout);
   if (header.empty() && !is_row && by_hand) {
-    header = try_given_order(line, spec, layout);
-    is_row = !header.empty() &&
-             (has_number(header) || std::ranges::none_of(spec.columns, &Column::holds_numbers));
+    header = try_given_order(record, spec, layout);
+    is_row = !header.empty() && (has_number(header) || !spec.reads_numbers());
   }
   if (is_row) {
-    if (widest_ > 1 && !by_hand) give_up(spec);  // that line may be a header with another order
+    // Such a title may be a header with another order.
+    if (widest(&Title::width) > 1 && !by_hand) give_up(spec);
     return Verdict::first_row;
   }
-  if (header.empty()) {
-    note_title(line, spec);
-    return Verdict::passed_over;
-  }
-  if (widest_with_number_ >= std::max<size_t>(count_cells(header), 2)) {
+  if (header.empty()) return Verdict::passed_over;
+  // Rows need not have numbers, but two fields of text are more often a label and its value.
+  const size_t width = count_filled(header);
+  if (widest(&Title::width_with_number) >= std::max<size_t>(width, 2) ||
+      (!spec.reads_numbers() && widest(&Title::width) >= std::max<size_t>(width, 3))) {
     throw LayoutFault{"this header comes after lines that look like rows; move it to the top"};
   }
   return Verdict::header;
 }
 
 void LayoutSearch::note_title(Str line, const RowSpec& spec) {
+  Title& title = titles_.emplace_back(lines_);
   for (const Str separator : kSeparators) {
-    const Fields fields = split(line, separator);
-    widest_ = std::max(widest_, count_cells(fields));
+    const Fields fields = split_whole(line, separator, spec.quotes);
+    title.width = std::max(title.width, count_filled(fields));
     if (has_number(fields))
-      widest_with_number_ = std::max(widest_with_number_, count_cells(fields));
+      title.width_with_number = std::max(title.width_with_number, count_filled(fields));
   }
-  titles_.push_back(lines_);
   if (titles_.size() > kMostTitles) give_up(spec);
+}
+
+void LayoutSearch::pass_over(Str line) {
   lines_ += count_line_ends(line);
+  if (line.size() > kLongestRecentLine) {
+    recent_lines_.clear();
+  } else if (!recent_lines_.empty() || line.contains('"')) {
+    recent_lines_.emplace_back(line);
+    if (recent_lines_.size() == kMostHeaderLines) recent_lines_.erase(recent_lines_.begin());
+  }
+}
+
+size_t LayoutSearch::widest(size_t Title::* width) const {
+  return titles_.empty() ? 0 : std::ranges::max(titles_, {}, width).*width;
 }
 
 void LayoutSearch::read_header(const Fields& names, const RowSpec& spec, RowLayout& layout) {
@@ -191,11 +160,11 @@ void LayoutSearch::read_header(const Fields& names, const RowSpec& spec, RowLayo
     const Positions found = positions_named(spec.columns[i], names);
     if (found.size() == 1) continue;
     throw LayoutFault{std::format(
-        "{} columns of this header could be the {}; rename some, or give the order with --columns",
-        found.size(), spec.name_of(i))};
+        "{} columns of this header could be the {}; give that name to just one{}", found.size(),
+        spec.name_of(i), spec.offers_columns ? ", or give the order with --columns" : "")};
   }
-  layout.positions = find_columns(spec, by_hand ? split(spec.order.given, ",") : names);
-  set_widths(names, layout);
+  layout.positions = spec.find_columns(by_hand ? names_in_order(spec.order.given) : names);
+  layout.set_widths(names);
   layout.header = names;
 }
 
@@ -207,21 +176,23 @@ void LayoutSearch::give_up(const RowSpec& spec) const {
   const std::string reason =
       !spec.order.given.empty()
           ? std::format(
-                "no row has the columns {}; correct --columns, or separate the fields by commas, "
-                "tabs, semicolons, | or ::",
-                spec.order.given)
+                "no row has the columns {}; {}separate the fields by commas, tabs, semicolons, | "
+                "or ::",
+                spec.order.given, spec.offers_columns ? "correct --columns, or " : "")
           : std::format(
-                "the order of the columns is unclear: no header names {}{}; add a header, or list "
-                "the file's columns, from the left, with --columns",
+                "the order of the columns is unclear: no header names {}{}; add a header{}",
                 join(names, " and "),
                 spec.order.looks_usual ? ", and this line does not look like " + spec.order.usual
-                                       : "");
-  throw LayoutFault{reason, lines_ - titles_[0]};
+                                       : "",
+                spec.offers_columns ? ", or list the file's columns, from the left, with --columns"
+                                    : " that does");
+  throw LayoutFault{reason, lines_ - titles_[0].line};
 }
 
 std::vector<uint64_t> LayoutSearch::titles_above() const {
-  std::vector<uint64_t> distances = titles_;
-  for (uint64_t& line : distances) line = lines_ - line;
+  std::vector<uint64_t> distances;
+  distances.reserve(titles_.size());
+  for (const Title& title : titles_) distances.push_back(lines_ - title.line);
   return distances;
 }
 

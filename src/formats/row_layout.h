@@ -1,25 +1,14 @@
 #pragma once
 
-#include <quern/rows.h>
-
 #include <string>
 #include <tuple>
 #include <vector>
 
+#include "formats/column_names.h"
+
 // Works out, from the first lines of a delimited file, where the job's columns are.
 
 namespace quern {
-
-struct RowSpec {
-  // Throws a UsageError if the given order lacks a column.
-  RowSpec(std::vector<Column> wanted, ColumnOrder column_order);
-
-  // For messages.
-  Str name_of(size_t column) const;
-
-  std::vector<Column> columns;
-  ColumnOrder order;
-};
 
 // A fault that puts the rest of the file in doubt, and so cannot be skipped.
 struct LayoutFault {
@@ -31,11 +20,14 @@ struct RowLayout {
   static constexpr uint32_t kLabel = UINT32_MAX;
 
   std::string separator;
-  std::vector<uint32_t> positions;  // of the job's columns; kLabel for the block's label
-  uint32_t least_width = 0;         // a row has at least these fields,
-  uint32_t width = 0;               // and any after these are empty
-  std::vector<std::string> header;  // if the file has one
+  Positions positions;       // of the job's columns; kLabel for the block's label
+  uint32_t least_width = 0;  // a row has at least these fields,
+  uint32_t width = 0;        // and any after these are empty
+  Fields header;             // if the file has one
 
+  // From a header or a first row, once the positions are known.
+  void set_widths(const Fields& record);
+  bool fits(const Fields& record) const;
   bool has_blocks() const;
   auto fields() { return std::tie(separator, positions, least_width, width, header); }
 };
@@ -44,31 +36,46 @@ struct RowLayout {
 class LayoutSearch {
  public:
   static constexpr size_t kMostTitles = 30;
+  static constexpr size_t kMostHeaderLines = 20;
 
   enum class Verdict : uint8_t { passed_over, header, first_row };
 
+  struct Finding {
+    Verdict verdict;
+    std::string lines_above;  // with which the record began, if it has a quoted line end
+  };
+
   // Sets the separator for a header, and the whole layout for a first row. Throws LayoutFault.
-  Verdict examine(Str line, const RowSpec& spec, bool in_block, RowLayout& layout);
+  Finding examine(Str line, const RowSpec& spec, bool in_block, RowLayout& layout);
 
   // Completes the layout from the whole header record.
-  static void read_header(const std::vector<std::string>& names, const RowSpec& spec,
-                          RowLayout& layout);
+  static void read_header(const Fields& names, const RowSpec& spec, RowLayout& layout);
 
   // At the end of the file. Throws if there were lines, but none gave a layout.
   void give_up(const RowSpec& spec) const;
 
-  // How far above the next line each title is.
+  // How far above the next record each title is.
   std::vector<uint64_t> titles_above() const;
 
-  auto fields() { return std::tie(lines_, titles_, widest_, widest_with_number_); }
+  auto fields() { return std::tie(lines_, titles_, recent_lines_); }
 
  private:
+  struct Title {
+    uint64_t line = 0;
+    size_t width = 0;  // in filled fields, under the separator that gives the most
+    size_t width_with_number = 0;
+
+    auto fields() { return std::tie(line, width, width_with_number); }
+  };
+
+  Verdict judge(Str record, const RowSpec& spec, bool in_block, RowLayout& layout) const;
   void note_title(Str line, const RowSpec& spec);
+  void pass_over(Str line);
+  size_t widest(size_t Title::* width) const;
 
   uint64_t lines_ = 0;  // whose ends were passed over
-  std::vector<uint64_t> titles_;
-  size_t widest_ = 0;  // of the titles, in cells
-  size_t widest_with_number_ = 0;
+  std::vector<Title> titles_;
+  std::vector<std::string> recent_lines_;  // from one with a quote on, which may begin a record
 };
 
 }  // namespace quern

@@ -44,7 +44,10 @@ class HadoopBackend : public Backend {
     }
     retire(id);
     results_[id] = std::move(result);
-    if (!is_read_once(id)) store_text(id);
+    // The job's checks run before the last Hadoop job, and need the counters of all text.
+    const bool is_checked =
+        !plan_.checks.empty() && std::ranges::contains(plan_.output.value().feed.inputs, id);
+    if (is_checked || !is_read_once(id)) store_text(id);
   }
 
   void retire(StageId id) override {
@@ -62,6 +65,7 @@ class HadoopBackend : public Backend {
 
   RunTotals write_output() override {
     const auto [job, reducers] = read({}, delivery_.job_folder());
+    plan_.check_surveys();  // that job may have been the one to read the text
     delivery_.deliver(job.folder, reducers, std::max(reducers, settings_.parts));
     return runner_.totals();
   }

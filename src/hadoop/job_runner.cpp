@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <format>
+#include <ranges>
 #include <thread>
 
 #include "base/fail.h"
@@ -148,6 +149,8 @@ JobResult JobRunner::collect(std::string folder) {
 void JobRunner::add_to_totals(TaskReport& report) {
   size_t i = 0;
   for (const auto& [name, counter] : plan_.counters) counter.add(report.counters.at(i++));
+  for (const auto& [survey, saved] : std::views::zip(plan_.surveys, report.surveys))
+    survey->merge(saved);
   for (StageId id = 0; id < report.keys.size(); ++id)
     plan_.stages[id].spec.census->add(report.keys[id]);
   totals_.rows += report.rows;

@@ -108,7 +108,8 @@ struct TaskReport {
   bool is_reducer = false;
   size_t number = 0;
   TaskSpan span;
-  std::vector<uint64_t> counters;  // in the order of the plan's
+  std::vector<uint64_t> counters;    // in the order of the plan's
+  std::vector<std::string> surveys;  // likewise
   uint64_t rows = 0;
   uint64_t spilled_bytes = 0;
   std::vector<Sample> samples;  // of the runs that it stored
@@ -119,7 +120,7 @@ struct TaskReport {
 
   auto fields() {
     return std::tie(is_reducer, number, span, counters, rows, spilled_bytes, samples, summaries,
-                    keys, first_rows);
+                    keys, first_rows, surveys);
   }
 };
 

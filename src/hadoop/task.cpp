@@ -69,6 +69,7 @@ void run_task(Channel& shim, const Settings& settings, const Planner& planner) {
 
   auto added = report.counters.begin();
   for (const auto& [name, counter] : plan->counters) *added++ += counter.total();
+  for (const auto& survey : plan->surveys) report.surveys.push_back(survey->save());
   report.spilled_bytes = task.workspace.spilled_bytes;
   for (const Stage& stage : plan->stages) {
     if (stage.spec.census) report.keys.push_back(stage.spec.census->total());

@@ -25,6 +25,7 @@ class Driver {
 
   RunTotals run() {
     for (const StageId input : plan_.output->feed.inputs) compute(input);
+    plan_.check_surveys();
     for (const auto& check : plan_.checks) check();
     announce(steps_, "result");
     RunTotals totals = backend_.write_output();

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/survey.h"
 #include "io/input_files.h"
 #include "shuffle/spec.h"
 
@@ -49,6 +50,12 @@ struct Plan {
   uint64_t top = 0;
   std::map<std::string, Counter> counters;
   std::vector<std::function<void()>> checks;  // for when every stage has run
+  std::vector<std::shared_ptr<Survey>> surveys;
+
+  // Call it when no source is partly read, and before any of the result is delivered.
+  void check_surveys() const {
+    for (const auto& survey : surveys) survey->check();
+  }
 };
 
 // The stages that have to run anew in each round of a stage's loop.

@@ -1,55 +1,27 @@
-// Delimited rows and JSON Lines, in a user's job.
-
-#include <gmock/gmock.h>
-#include <quern/quern.h>
+// Delimited rows, in a user's job.
 
 #include <format>
 #include <random>
 
+#include "api/row_reading.h"
 #include "plan/quoting.h"
-#include "support/scratch.h"
 
 namespace quern::test {
 namespace {
 
 using ::testing::HasSubstr;
-
-void write_two_fields(const RowInput& input) {
-  input.map<Str, Str>([](const Row& row, auto& emit) { emit(row[0], row[1]); })
-      .in_input_order()
-      .write("a", "b");
-}
+using namespace std::string_literals;
 
 void delimited(Job& job) {
   write_two_fields(job.rows(job.inputs(), {"a", "b"}, {job.option("--columns", "", "")}));
 }
-void json(Job& job) { write_two_fields(job.json_lines(job.inputs(), {"a", "user.b"})); }
 
-class Rows : public ::testing::Test {
- protected:
-  static void expect_rows(const JobFunction& job, const std::string& file,
-                          const std::string& rows) {
-    write_file("in", file);
-    expect_in_every_shape(job, {"in"}, rows);
-  }
-
-  static void expect_error(const JobFunction& job, const std::string& file,
-                           const std::string& message) {
-    write_file("in", file);
-    for (const char* split : {"2M", "300K", file.size() > 1000 ? "5K" : "3"}) {
-      const Outcome outcome = run_job(job, {"in", "--split-size", split});
-      EXPECT_EQ(outcome.status, 1) << file.substr(0, 100);
-      EXPECT_THAT(outcome.err, HasSubstr(message))
-          << file.substr(0, 100) << " in splits of " << split;
-    }
-  }
-
-  Scratch scratch;
-};
+using Rows = RowReading;
 
 class TableMaker {
  public:
-  explicit TableMaker(unsigned seed) : random_(seed) {}
+  // `escape` goes before a quote inside quotes.
+  TableMaker(unsigned seed, char escape) : random_(seed), escape_(escape) {}
 
   // Returns the file, and adds its rows to `expected`.
   std::string make(std::string& expected) {
@@ -80,8 +52,9 @@ class TableMaker {
   std::string value() {
     std::string text;
     for (size_t size = random_() % 6; size > 0; --size) {
-      text += random_() % oddity_ == 0 ? pick({"\"", "\n", "\r\n", ",", ";", ":", "\t", " ", "|"})
-                                       : pick({"p", "7", "é"});
+      text += random_() % oddity_ == 0
+                  ? pick({"\"", "\n", "\r\n", ",", ";", ":", "\t", " ", "|", "\\"})
+                  : pick({"p", "7", "é"});
     }
     return text;
   }
@@ -92,22 +65,30 @@ class TableMaker {
     if (is_safe && random_() % oddity_ > 2)
       return random_() % oddity_ == 0 ? ' ' + text + ' ' : text;
     std::string result(1, '"');
-    for (const char c : text) result.append(c == '"' ? 2 : 1, c);
+    for (const char c : text) {
+      if (c == '"' || c == escape_) result += escape_;
+      result += c;
+    }
     return result + '"';
   }
 
   std::mt19937 random_;
+  char escape_;
   std::string separator_;
   size_t oddity_ = 1;
 };
 
 TEST_F(Rows, RandomTablesComeOutRightInEveryShape) {
-  std::string expected;
-  for (unsigned seed = 10; seed < 50; ++seed)
-    write_file(std::format("tables/{}", seed), TableMaker(seed).make(expected));
-  expect_in_every_shape(delimited, {"tables"}, expected);
-  for (const char* split : {"2K", "9K"}) {
-    EXPECT_TRUE(run_job(delimited, {"tables", "--split-size", split}).out == expected) << split;
+  for (const auto& [quotes, escape] : {std::pair("double", '"'), std::pair("backslash", '\\')}) {
+    std::string expected;
+    for (unsigned seed = 10; seed < 50; ++seed)
+      write_file(std::format("tables/{}", seed), TableMaker(seed, escape).make(expected));
+    expect_in_every_shape(delimited, {"tables", "--quotes", quotes}, expected);
+    for (const char* split : {"2K", "9K"}) {
+      const Outcome outcome =
+          run_job(delimited, {"tables", "--quotes", quotes, "--split-size", split});
+      EXPECT_TRUE(outcome.out == expected) << quotes << " in splits of " << split;
+    }
   }
 }
 
@@ -118,7 +99,8 @@ TEST_F(Rows, AQuotedFieldMayCoverWholeChunks) {
     lines += "1,2\n";
     escaped += "1,2\\n";
   }
-  expect_rows(delimited, "a,b\n\"" + lines + "\",x\ny,z", escaped + "\tx\ny\tz\n");
+  expect_rows(delimited, "a,b\n\"" + lines + "\",x\ny,z", escaped + "\tx\ny\tz\n",
+              {"--quotes", "double"});
 }
 
 TEST_F(Rows, AQuoteInsideAFieldIsText) {
@@ -127,7 +109,7 @@ TEST_F(Rows, AQuoteInsideAFieldIsText) {
 }
 
 TEST_F(Rows, JoinedFilesMayRepeatTheHeader) {
-  expect_rows(delimited, "a,b\n1,2\na,b\na,3\n", "1\t2\na\t3\n");
+  expect_rows(delimited, "a,b\n1,2\na,b\nA, B\na,3\n", "1\t2\na\t3\n");
 }
 
 TEST_F(Rows, GivenColumnsNeedNoHeader) {
@@ -146,47 +128,101 @@ TEST_F(Rows, DelimitedFaultsAreNamed) {
   expect_error(delimited, "\nx,y\n1,2", "in:2: the order of the columns is unclear");
   expect_error(delimited, "\nx,y\n1,2\n", "in:2: the order of the columns is unclear");
   expect_error(delimited, "1,2\na,b\n", "in:2: this header comes after");
+  expect_error(delimited, "p,q,r\na,b,c\ns,t,u\n", "in:2: this header comes after");
   expect_error(delimited, "a,b,A\n", "in:1: 2 columns of this header could be the a");
   std::string rows;
   for (int i = 0; i < 800'000; ++i) rows += "1,2\n";
   expect_error(delimited, "a,b\n1,\"2\n" + rows, "in:2: a quote is still open after 1 MiB");
 }
 
-TEST_F(Rows, JsonFieldsAreText) {
-  expect_rows(
-      json,
-      R"({"a": "x", "user": {"a": 1, "b": 123456789012345678901234567890}, "z": [1, {"a": 2}, null, -0.5e+3]})"
-      "\n"
-      "\n  \n"
-      "650\t"
-      R"({"\u0061" : "caf\u00e9\/", "user": null} )"
-      "\r\n"
-      "1300\t\n"
-      R"({"a": null, "user.b": true})"
-      "\n{}",
-      "x\t123456789012345678901234567890\ncafé/\t\n\ttrue\n\t\n");
-}
-
-TEST_F(Rows, JsonDamageIsFoundAnywhereInTheLine) {
-  for (const Str damage :
-       {R"("z": "cut)",       R"("z": 1)",     R"("z": tru})", R"("z": 01})",
-        R"("z": 1.})",        R"("z": [1,]})", R"("z": [1}})", R"("z": {"y"}})",
-        R"("z": "\q"})",      R"("z": 1,})",   R"("z" 1})",    R"("z": 1} x)",
-        R"("z": 1}{"a": 2})", R"("z": 1}})",   R"("z": 1 2})", R"("z": "a" "b"})",
-        R"("z": {"y": 1})",   R"("z": })",     R"("z": NaN})", "\"z\": \"\t\"}"}) {
-    expect_error(json, std::format("{{}}\n{{\"a\": 1, {}\n{{}}\n", damage),
-                 "in:2: the JSON is cut off or malformed");
+TEST_F(Rows, OnlyAProgramThatHasColumnsRecommendsIt) {
+  const auto without = [](Job& job) { write_two_fields(job.rows(job.inputs(), {"a", "b"})); };
+  for (const char* file : {"x,y\n1,2\n", "a,b,A\n"}) {
+    expect_error(delimited, file, "with --columns");
+    const Outcome outcome = run_job(without, {"in"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, ::testing::Not(HasSubstr("--columns")));
   }
 }
 
-TEST_F(Rows, OtherJsonShapesGetAdvice) {
-  expect_error(json, "[{\"a\": 1}]", "in:1: this is a JSON array");
-  expect_error(json, "[\n {\"a\": 1}\n]", "jq -c '.[]'");
-  expect_error(json, "{\n \"a\": 1\n}", "in:1: a JSON object must be on one line");
-  expect_error(json, "[INFO] started", "in:1: not a JSON object");
-  expect_error(json, "{\"a\": [1]}", "holds an object or an array");
-  expect_error(json, "{\"z\": " + std::string(100'000, '[') + std::string(100'000, ']') + '}',
-               "limit of 1000 levels");
+TEST_F(Rows, StrayQuotesSwallowNoRows) {
+  const std::string file = "a\tb\tc\n1\t\"Mill\t4\n2\tBread\t3\n3\tStone 12\"\t2\n";
+  expect_error(delimited, file, "in:2: a quote joins this line", skip);
+  expect_rows(delimited, file, "1\t\"Mill\n2\tBread\n3\tStone 12\"\n", {"--quotes", "none"});
+  expect_rows(delimited, file, "1\tMill\\t4\\n2\\tBread\\t3\\n3\\tStone 12\n",
+              {"--quotes", "double"});
+
+  expect_error(delimited, "a,b,\"c\n1,2,3\"\n", "in:1: a quote joins this line");
+  expect_error(delimited, "a,b\n1,\"x\ndamaged\n3,y\"\n", "in:2: a quote joins this line");
+  expect_error(delimited, "a,b\n\"1,x\n3,y\"\n", "use --quotes none");
+  expect_error(delimited, "a,b\n\"1,x\n3,y\"\n", "in:2: a quote joins this line", skip);
+  const std::string rows = repeated("1,2\n", 3000);
+  expect_error(delimited, "a,b\n" + repeated(rows + "1,\"x\n" + rows + "2,y\"\n", 4),
+               "in:3002: a quote joins this line");
+}
+
+TEST_F(Rows, AClearQuotedLineEndVouchesForItsFileAlone) {
+  const std::string doubtful = "a,b\n1,\"Mill Lane\nSoho, London\"\n";
+  expect_rows(delimited, doubtful + repeated("1,2\n", 3000) + "2,\"Mill Lane\nYork\"\n",
+              "1\tMill Lane\\nSoho, London\n" + repeated("1\t2\n", 3000) + "2\tMill Lane\\nYork\n");
+  write_file("other", read_file("in"));
+  expect_error(delimited, doubtful, "in:2: a quote joins this line", {"other"});
+}
+
+TEST_F(Rows, BackslashEscapesAreNamedWhereTheyMatter) {
+  const std::string file = R"(a,b
+"say \"hi\"",C:\dir\
+"C:\\x,\y\\","12\""
+)";
+  expect_rows(delimited, file, "say \"hi\"\tC:\\\\dir\\\\\nC:\\\\x,\\\\y\\\\\t12\"\n",
+              {"--quotes", "backslash"});
+  expect_error(delimited, file, "in:2: text follows a closing quote; if the file writes");
+  expect_error(delimited, "a,b,c\n1,2,\"\\\"x\\\", y\"\n", "use --quotes backslash");
+  expect_rows(delimited, "a,b,c\n1,\"C:\\\",\"say \\\"hi\\\"\"\n", "1\tC:\\\\\n");
+}
+
+TEST_F(Rows, JoinedFilesMayHaveByteOrderMarks) {
+  const std::string file = mark + "\"a\",b\n1,2\n";
+  expect_rows(delimited, mark + mark + file + file + mark + file + mark, repeated("1\t2\n", 3));
+  const Options given{"--columns", "a,b"};
+  expect_rows(delimited, repeated(mark + "1,2\n", 3), repeated("1\t2\n", 3), given);
+  expect_rows(delimited, repeated("1,2\n" + mark + "\"x\ny\nz\",3\n", 2000),
+              repeated("1\t2\nx\\ny\\nz\t3\n", 2000), given);
+}
+
+TEST_F(Rows, ALaterHeaderInAnotherOrderEndsTheJob) {
+  const std::string first = "u,a,b,v\n" + repeated("p,q,r,s\n", 1000);
+  for (const std::string& header : {"a,u,b,v"s, "B, A ,x,y"s, R"("x","y","a","b")"s, "a,b"s,
+                                    "u;a;b;v"s, "v,u,b,z"s, mark + "a,u,b,v", "p,q,r,sa,u,b,v"s}) {
+    expect_error(delimited, first + header + "\np,q,r,s\n", "in:1002: this looks like a header",
+                 skip);
+  }
+  expect_error(delimited, "a,b\nx,y\nb,a\n", "in:3: this looks like a header");
+  expect_error(delimited, "x,y\nb,a\n", "in:2: this looks like a header", {"--columns", "a,b"});
+}
+
+TEST_F(Rows, RowsThatHoldNamesAreRows) {
+  expect_rows(delimited, "a,b,c\na,a,a\nb,a,7\nc,x,y\n", "a\ta\nb\ta\nc\tx\n");
+  const auto one_column = [](Job& job) {
+    job.rows(job.inputs(), {"word"})
+        .map<Str, Unit>([](const Row& row, auto& emit) { emit(row[0]); })
+        .write("word");
+  };
+  expect_rows(one_column, "word,kind\nword,noun\n", "word\n");
+  expect_rows(one_column, "word\nWord\n" + mark + "word\n", "Word\n");
+  expect_error(one_column, "word\nword\n", "in:2: this repeats the header, but could be a value");
+}
+
+TEST_F(Rows, TheFirstRecordMayHaveQuotedLineEnds) {
+  for (const char* header :
+       {"a,\"your\nnote\",b\n", "a,\"one\r\n\r\nmore, and\r\nmore\",b\r\n",
+        "\"A title\n\na,\"x\ny\",\"b\n\"\n", "\"A\ntitle\",,\na;\"x\ny\";b\n"}) {
+    const std::string rows = Str(header).contains(';') ? "1;x;2\n" : "1,x,2\n";
+    expect_rows(delimited, header + rows, "1\t2\n");
+  }
+  expect_rows(delimited, repeated("n,\"x\ny\",a,b\n0,0,1,2\n", 2), "1\t2\n1\t2\n");
+  expect_rows(delimited, "p,\"q\nr\",s\nt,u,v\n", "p\ts\nt\tv\n", {"--columns", "a,x,b"});
+  expect_rows(delimited, "p,\"q\nr\",s\nt,u,v\n", "p\tq\\nr\nt\tu\n", {"--columns", "a,b,x"});
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ struct KeyList : Sink {
 };
 
 Reading read_in_pieces(const JobFunction& function, const std::string& file_name, Str bytes,
-                       size_t piece_size) {
+                       Quotes quotes, size_t piece_size) {
   Reading reading;
   BadRecords bad_records(true);
   bad_records.list_with([&](Str line) { reading.skipped += line; });
@@ -27,7 +27,7 @@ Reading read_in_pieces(const JobFunction& function, const std::string& file_name
       files.add(path, bytes.size());
     });
   };
-  const CommandLine line;
+  const CommandLine line{.quotes = quotes};
   JobSetup setup(line, {list}, bad_records);
   Job job(setup);
   function(job);
@@ -44,17 +44,25 @@ Reading read_in_pieces(const JobFunction& function, const std::string& file_name
     reading.keys = std::move(sink.keys);
   } catch (const Error& error) {
     reading.error = error.what();
+    return reading;
+  }
+  try {
+    setup.plan().check_surveys();
+  } catch (const Error& error) {
+    reading.verdict = error.what();
   }
   return reading;
 }
 
 }  // namespace
 
-Reading read_however_cut(const JobFunction& function, const std::string& file_name, Str bytes) {
+Reading read_however_cut(const JobFunction& function, const std::string& file_name, Str bytes,
+                         Quotes quotes) {
   limit_spare_pages(kMiB);
-  Reading whole = read_in_pieces(function, file_name, bytes, 64 * kKiB);
-  const Reading cut = read_in_pieces(function, file_name, bytes, 1 + bytes.size() % 97);
+  Reading whole = read_in_pieces(function, file_name, bytes, quotes, 64 * kKiB);
+  const Reading cut = read_in_pieces(function, file_name, bytes, quotes, 1 + bytes.size() % 97);
   EXPECT_EQ(cut.error, whole.error);
+  EXPECT_EQ(cut.verdict, whole.verdict);
   EXPECT_EQ(cut.keys, whole.keys);
   EXPECT_EQ(cut.skipped, whole.skipped);
   return whole;

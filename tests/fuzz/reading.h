@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "formats/fields.h"
+
 namespace quern::test {
 
 // What a job's first map function makes of one file, with --bad-records skip.
@@ -12,9 +14,11 @@ struct Reading {
   std::vector<std::string> keys;
   std::string skipped;
   std::string error;
+  std::string verdict;  // of the surveys, if the whole file was read
 };
 
 // Reads the bytes in one chunk and in small ones, expects the same of both, and returns that.
-Reading read_however_cut(const JobFunction& function, const std::string& file_name, Str bytes);
+Reading read_however_cut(const JobFunction& function, const std::string& file_name, Str bytes,
+                         Quotes quotes = Quotes::unstated);
 
 }  // namespace quern::test

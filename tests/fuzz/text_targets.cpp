@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 #include <quern/quern.h>
+#include <re2/re2.h>
 #include <simdjson.h>
 
 #include <format>
@@ -46,6 +47,14 @@ void check_decimal(const std::string& text) {
   EXPECT_NEAR(number->to_double(), expected, 1e-18 + std::abs(expected) * 1e-15);
 }
 
+// Strict JSON that is well-formed just if this is by the reader's wider rules.
+std::string strict_json(Str json) {
+  std::string strict(json);
+  RE2::GlobalReplace(&strict, "NaN|-?Infinity", " 0 ");
+  RE2::GlobalReplace(&strict, R"(\\u[dD])", R"(\\u0)");
+  return strict;
+}
+
 // Emits both fields of each row as one key.
 void join_fields(const RowInput& rows) {
   rows.map<Str, Unit>(
@@ -76,11 +85,14 @@ void fuzz_rows(Str bytes) {
   const ColumnOrder order{.usual = "movie,user,rating,date",
                           .looks_usual = [](auto fields) { return fields.size() == 4; },
                           .allows_blocks = true};
+  const auto ratings = [&](Job& job) {
+    join_fields(job.rows({}, {"movie|film", Column::of_numbers("rating")}, order));
+  };
+  for (const Quotes quotes : {Quotes::unstated, Quotes::none, Quotes::backslash})
+    read_however_cut(ratings, "rows", bytes, quotes);
   read_however_cut(
-      [&](Job& job) {
-        join_fields(job.rows({}, {"movie|film", Column::of_numbers("rating")}, order));
-      },
-      "rows", bytes);
+      [](Job& job) { join_fields(job.rows({}, {"movie", "rating"}, {"movie,rating"})); }, "rows",
+      bytes);
 }
 
 // The twin is simdjson's other parser, which builds a tree.
@@ -91,7 +103,7 @@ void fuzz_json(Str bytes) {
     return;
   simdjson::dom::parser parser;
   simdjson::dom::element tree;
-  const simdjson::error_code error = parser.parse(bytes.data(), bytes.size()).get(tree);
+  const simdjson::error_code error = parser.parse(strict_json(bytes)).get(tree);
   if (error == simdjson::SUCCESS) {
     const bool is_misfit =
         reading.skipped.contains("holds an object") || reading.skipped.contains("nested past");

@@ -103,6 +103,19 @@ make_tables() {
   }' >ratings/quoted
 }
 
+# Faults that show only in what all tasks have seen together.
+surveys() {
+  { printf 'movie,title,rating\n1,"Mill,4\n2,Stone 12",2\n' && yes 3,Bread,3 | head -n 99999; } >stray.csv
+  local hadoop=(--on hadoop --split-size 400K)
+  says 1 'stray.csv:2: a quote joins' "$quern" ratings stray.csv "${hadoop[@]}" &&
+    same_bytes "$quern" ratings stray.csv --quotes none &&
+    printf '4,"two\nlines",5\n' >>stray.csv &&
+    same_bytes "$quern" ratings stray.csv &&
+    echo '{"id": 1}' >renamed.jsonl &&
+    says 1 'has the field "impressionId"; the rows have "id"' \
+      "$quern" clickrate logs/impressions renamed.jsonl --bad-records skip "${hadoop[@]}"
+}
+
 database() {
   local dump='select * from clickrate'
   "$quern" clickrate logs/impressions logs/clicks --format sqlite -o local.db &&
@@ -199,6 +212,7 @@ for job in linecount charcount wordcount bigrams 'grep Schön' lineindex index s
 done
 check "ratings gives the local bytes" same_bytes "$quern" ratings ratings
 check "clickrate gives the local bytes" same_bytes "$quern" clickrate logs/impressions logs/clicks
+check "stray quotes and a missing field are named" surveys
 check_crawls
 check "a program keeps the name that it was called by" same_bytes_in_one_task hosts_of_a_page
 check "a report tells of the same run" report
@@ -212,6 +226,8 @@ check "joins in an iteration" iteration
 check "bad records are named by file and line" bad_records
 check "a task's exception is the message" \
   says 1 "^troubled_job: the job's own words$" "$troubled" --trouble throw --on hadoop words
+check "a check before writing sees the counters" \
+  says 1 "^troubled_job: [1-9][0-9]* lines$" "$troubled" --trouble check --on hadoop words
 check "a task's crash is shown" \
   says 1 "status 134.*last words" "$troubled" --trouble crash --on hadoop words
 check "a missing input is named" \

@@ -9,8 +9,11 @@ int main(int argc, char** argv) {
   return quern::run(argc, argv, [](quern::Job& job) {
     const std::string gate = job.option(
         "--gate", "", "A folder. Each map puts its process id in it, and waits for a file 'open'");
-    const std::string trouble = job.choice("--trouble", {"none", "throw", "crash"}, "In reduce");
+    const std::string trouble =
+        job.choice("--trouble", {"none", "throw", "crash", "check"}, "After the maps");
     const quern::Counter lines = job.counter("lines");
+    if (trouble == "check")
+      job.before_writing([=] { throw quern::Error(std::to_string(lines.total()) + " lines"); });
 
     job.text(job.inputs())
         .map<quern::Str, uint64_t>([=](quern::Text text, auto& emit) {

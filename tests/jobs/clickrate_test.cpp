@@ -51,6 +51,19 @@ TEST_F(ClickRate, MistakesSayWhatToDo) {
                  "shown/dt=1/a:1: the field \"ad\" is missing");
   expect_failure(R"(echo '{"id": 1}' | quern clickrate shown -)", 1,
                  "standard input:1: the field \"impressionId\"");
+  expect_failure(R"(echo '{"id": 1}' | quern clickrate shown - --bad-records skip)", 1,
+                 R"(has the field "impressionId"; the rows have "id")");
+}
+
+TEST_F(ClickRate, DifferentPlacementsLookDifferent) {
+  write_file("i", R"({"impressionId": 1, "referrer": "a, b", "adId": "c"}
+{"impressionId": 2, "referrer": "a", "adId": "b, c"}
+{"impressionId": 3, "referrer": "\"a", "adId": "b"}
+)");
+  EXPECT_EQ(output_of("quern clickrate i /dev/null | cut -f 1"), R"(["""a", b]
+[a, "b, c"]
+["a, b", c]
+)");
 }
 
 // SQLite's own JSON parser and join are the oracle.

@@ -23,6 +23,7 @@ TEST_F(Ratings, EveryLayoutGivesTheSameMeans) {
            "\xEF\xBB\xBF"
            "3980\t1\t5\t11/15/2005\r\n\r\n7\t1\t3.5\t15.11.2005\r\n\t\t\t\r\n3980\t2\t4\t\r\n",
            "3980;1;5;15-Nov-05\n7;1;3,5;15-Nov-05\n3980;2;4,0;15-Nov-05",
+           "sep=;\n3980;1;5;15-Nov-05\n7;1;3,5;15-Nov-05\n3980;2;4;15-Nov-05",
            "3980, 1, 5, 20051115\n7, 1, 3.5, 20051115\n3980, 2, 4, 20051115\n",
            "3980::1::5::2005-11-15 10:00\n7::1::3.5::2005-11-15 10:00\n3980::2::4::2005-11-15 "
            "10:00\n",
@@ -32,6 +33,9 @@ TEST_F(Ratings, EveryLayoutGivesTheSameMeans) {
            "sep=;\n\"item_id\";\"note\";\"Score\"\n\"3980\";\"a;\n7;b;1\";\"5\"\n7;\"\"\"\";\"3,"
            "5\"\n3980;;4\n",
            "movie,rating\n3980.0,5e0\n7.0,\"3,5\"\n3980,+4\n",
+           "movie,\"your\nnote\",rating\n3980,,5\n7,,3.5\n3980,,4\n",
+           "user,movie,rating\n1,3980,5\nuserId,movieId,Stars\n1,7,3.5\n2,3980,4\n",
+           "3980:\n1,5,2005-09-06\n\uFEFF7:\n1,3.5,2005-09-06\n\uFEFF3980:\n2,4,2005-09-06\n",
            "3980:\n1,5,2005-09-06\n7:\n1,3.5,2005-09-06\n\n3980:\n2,4,2005-09-06\n",
            "3980:;;\r\n1;5;06.09.2005\r\n7:;;\r\n1;3,5;06.09.2005\r\n3980:;;\r\n2;4;06.09.2005\r\n",
        }) {
@@ -90,6 +94,20 @@ TEST_F(Ratings, NothingIsGuessed) {
   expect_message("movie,rating\n1,4,5\n", "in:2: expected 2 fields");
   expect_message("movie\trating\n1\t1,234\n", "in:2: the rating is \"1,234\"");
   expect_message("movie,rating\n,4\n", "in:2: the movie is missing");
+}
+
+TEST_F(Ratings, SkippingDoesNotHideAChangeOfColumns) {
+  for (const char* file : {"user,movie,rating\n9,1,4\nmovie,user,rating\n1,9,2\n",
+                           "1,9,4,2005-11-15\n\nuser,film,stars,day\n9,1,2,2005-11-15\n"}) {
+    write_file("in", file);
+    expect_failure("quern ratings in --bad-records skip", 1, "in:3: this looks like a header");
+  }
+}
+
+TEST_F(Ratings, QuotesMayBePlainText) {
+  expect_message("movie\ttitle\trating\n1\t\"Mill\t4\n2\tBread\t3\n3\tStone 12\"\t2\n",
+                 "in:2: a quote joins this line");
+  EXPECT_EQ(output_of("quern ratings in --quotes none"), "1\t4.0\t1\n2\t3.0\t1\n3\t2.0\t1\n");
 }
 
 TEST_F(Ratings, ARatingMustBeAFiniteNumber) {
