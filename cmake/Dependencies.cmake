@@ -11,6 +11,10 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal liblzma libzstd)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
+# In C++26, GCC fills every local variable that has no initialiser. The scanners keep kilobytes of
+# scratch space there, for each line, and they are inlined into users' jobs too.
+set(QUERN_COMPILE_FLAGS -ftrivial-auto-var-init=uninitialized)
+
 # GCC 16's runtime is newer than the system's, so every program carries its own and runs where there
 # is no GCC 16. The copy is hidden from the system's C++ libraries, which keep to theirs.
 set(QUERN_RUNTIME_FLAGS -static-libstdc++ -static-libgcc -Wl,--exclude-libs=libstdc++.a)

@@ -1,6 +1,7 @@
 add_library(quern_headers INTERFACE)
 target_include_directories(quern_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(quern_headers INTERFACE cxx_std_26)
+target_compile_options(quern_headers INTERFACE ${QUERN_COMPILE_FLAGS})
 
 # Builds src/NAME as the library quern_NAME. Its headers are reachable, as "NAME/file.h", only by
 # targets that link it, so an include against the order of the layers is a build error.

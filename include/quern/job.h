@@ -79,10 +79,11 @@ class Job {
   }
   template <RowType T>
   RecordInput<T> json_lines(const std::vector<std::string>& paths,
-                            const std::vector<std::string>& fields) {
+                            const std::vector<std::string>& fields,
+                            const std::vector<std::string>& optional = {}) {
     std::vector<Column> columns(fields.begin(), fields.end());
     match_columns(columns, detail::cell_types<T>());
-    return {json_lines(paths, fields), columns};
+    return {json_lines(paths, fields, optional), columns};
   }
 
   // Web pages: files of HTML, and the records of WARC and WET files.

@@ -133,7 +133,7 @@ class HadoopBackend : public Backend {
 
   Reading read(FeedId reader, std::string folder) {
     const Feed& feed = reader.in(plan_);
-    Step step{.reducers = count_reducers(reader), .reader = reader};
+    JobStep step{.reducers = count_reducers(reader), .reader = reader};
     if (step.reducers > 1) step.boundaries = choose_boundaries(feed, step.reducers);
 
     std::vector<MapTask> maps;

@@ -29,7 +29,8 @@ JobRunner::JobRunner(Channel& shim, const Plan& plan, const Settings& settings, 
       monitor_(monitor),
       task_memory_(std::stoull(shim.ask({"budget", std::to_string(settings.memory)}).at(0))) {}
 
-std::map<std::string, std::string> JobRunner::properties_for(const Step& step, bool small) const {
+std::map<std::string, std::string> JobRunner::properties_for(const JobStep& step,
+                                                             bool small) const {
   std::map<std::string, std::string> properties{
       {"mapreduce.job.name", std::format("{}, job {}", settings_.name, jobs_)},
       {"mapreduce.job.ubertask.enable", small ? "true" : "false"}};
@@ -39,7 +40,7 @@ std::map<std::string, std::string> JobRunner::properties_for(const Step& step, b
   return properties;
 }
 
-JobResult JobRunner::run(Step step, const std::vector<MapTask>& maps, std::string folder) {
+JobResult JobRunner::run(JobStep step, const std::vector<MapTask>& maps, std::string folder) {
   ++jobs_;
   maps_ += maps.size();
   reducers_ += step.reducers;
@@ -56,7 +57,7 @@ JobResult JobRunner::run(Step step, const std::vector<MapTask>& maps, std::strin
   return collect(std::move(folder));
 }
 
-bool JobRunner::attempt(const Step& step, const std::vector<MapTask>& maps,
+bool JobRunner::attempt(const JobStep& step, const std::vector<MapTask>& maps,
                         const std::string& folder, bool small) {
   for (const MapTask& map : maps) {
     shim_.ask({"add-map", serialize(map.work), std::to_string(map.bytes),

@@ -32,14 +32,14 @@ class JobRunner {
   std::string bundle_path() const { return scratch_ + "/bundle.zip"; }
 
   // Throws a failed task's own message. An empty `folder` means one in the scratch folder.
-  JobResult run(Step step, const std::vector<MapTask>& maps, std::string folder = {});
+  JobResult run(JobStep step, const std::vector<MapTask>& maps, std::string folder = {});
 
   RunTotals totals() const;
 
  private:
-  std::map<std::string, std::string> properties_for(const Step& step, bool small) const;
+  std::map<std::string, std::string> properties_for(const JobStep& step, bool small) const;
   // A small job runs inside its master. Returns false if it failed in a way that may not recur.
-  bool attempt(const Step& step, const std::vector<MapTask>& maps, const std::string& folder,
+  bool attempt(const JobStep& step, const std::vector<MapTask>& maps, const std::string& folder,
                bool small);
   void throw_task_error(const std::string& errors, Str kind);
   JobResult collect(std::string folder);

@@ -53,7 +53,7 @@ struct FeedId {
 };
 
 // What all tasks of one Hadoop job share.
-struct Step {
+struct JobStep {
   uint64_t memory = 0;
   // With no reducers, the maps store their runs. Otherwise the reducers run `reader` on them.
   size_t reducers = 0;

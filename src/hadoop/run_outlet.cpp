@@ -68,7 +68,7 @@ class RunShuffler : public RunOutlet {
   }
 
   Channel& shim_;
-  const Step& step_;
+  const JobStep& step_;
   Arrangement arrangement_;
 };
 

@@ -40,7 +40,7 @@ void run_task(Channel& shim, const Settings& settings, const Planner& planner) {
   const Channel::Message start = shim.ask({"begin"});
   const std::string& map_work = start.at(0);
   const size_t number = std::stoull(start.at(1));
-  const auto step = deserialize<Step>(from_hex(start.at(3)));
+  const auto step = deserialize<JobStep>(from_hex(start.at(3)));
 
   Manifest manifest = read_manifest();
   BadRecords bad_records(settings.skip_bad_records);

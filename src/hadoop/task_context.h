@@ -15,7 +15,7 @@ struct TaskContext {
   const Plan& plan;
   const Settings& settings;
   const Manifest& manifest;
-  const Step& step;
+  const JobStep& step;
   const BadRecords& bad_records;
   TaskReport& report;
   std::string folder;  // its files are committed if the task succeeds

@@ -112,6 +112,9 @@ class PageReader : public PieceReader {
         if (kind && fits) require_room(archive.block_size());
         archive.read_block(*record, kind && fits ? &bytes : nullptr);
         if (kind && !fits && record->fault.empty()) record->fault = limit_.fault();
+        if (kind && !header_field(record->header, "warc-segment-number").empty()) {
+          record->fault = "the page is stored in several records; have the crawler write it whole";
+        }
         if (!kind && record->fault.empty() && is_capture(type)) origin_.counters.skipped.add();
       }
       if (!kind && record->fault.empty()) continue;
