@@ -74,7 +74,7 @@ class Job {
   template <RowType T>
   RecordInput<T> rows(const std::vector<std::string>& paths, std::vector<Column> columns,
                       ColumnOrder order = {}) {
-    match_columns(columns, detail::cell_types<T>());
+    detail::match_columns(columns, detail::PartsOf<T>());
     return {rows(paths, columns, std::move(order)), columns};
   }
   template <RowType T>
@@ -82,7 +82,7 @@ class Job {
                             const std::vector<std::string>& fields,
                             const std::vector<std::string>& optional = {}) {
     std::vector<Column> columns(fields.begin(), fields.end());
-    match_columns(columns, detail::cell_types<T>());
+    detail::match_columns(columns, detail::PartsOf<T>());
     return {json_lines(paths, fields, optional), columns};
   }
 
@@ -101,9 +101,6 @@ class Job {
   void before_writing(std::function<void()> check);
 
  private:
-  static void match_columns(std::vector<Column>& columns,
-                            std::span<const detail::CellType> members);
-
   JobSetup& setup_;
 };
 

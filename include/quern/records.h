@@ -21,6 +21,14 @@ consteval bool are_fields(TypeList<Parts...> /*parts*/) {
   return (Field<Parts> && ...);
 }
 
+// Throws unless there is a column for each member, and notes which hold numbers.
+void match_columns(std::vector<Column>& columns, std::initializer_list<bool> are_numbers);
+
+template <typename... Members>
+void match_columns(std::vector<Column>& columns, TypeList<Members...> /*members*/) {
+  match_columns(columns, {(Number<Members> && !std::same_as<Members, bool>)...});
+}
+
 std::optional<bool> parse_bool(Str text);
 
 // Makes the row a bad record. `form` says what the field should have been.

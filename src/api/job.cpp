@@ -7,7 +7,6 @@
 #include "api/option_values.h"
 #include "base/fail.h"
 #include "base/join.h"
-#include "base/units.h"
 #include "formats/row_sources.h"
 
 namespace quern {
@@ -97,17 +96,6 @@ RowInput Job::json_lines(const std::vector<std::string>& paths,
       std::make_shared<FieldSurvey>(has_name ? paths[0] : "the input", std::move(required));
   setup_.plan().surveys.push_back(survey);
   return RowInput(json_rows(text(paths), fields, survey));
-}
-
-void Job::match_columns(std::vector<Column>& columns, std::span<const detail::CellType> members) {
-  if (columns.size() != members.size()) {
-    fail("the job names {} for a type with {}", format_count(columns.size(), "column"),
-         format_count(members.size(), "member"));
-  }
-  // Not for integers, since a bool is one.
-  for (auto [column, type] : std::views::zip(columns, members)) {
-    column.holds_numbers |= type == detail::CellType::real || type == detail::CellType::decimal;
-  }
 }
 
 Format Job::format() const { return setup_.format(); }

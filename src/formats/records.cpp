@@ -1,10 +1,23 @@
 #include <quern/records.h>
 
 #include <format>
+#include <ranges>
 
 #include "base/ascii.h"
+#include "base/fail.h"
+#include "base/units.h"
 
 namespace quern::detail {
+
+void match_columns(std::vector<Column>& columns, std::initializer_list<bool> are_numbers) {
+  if (columns.size() != are_numbers.size()) {
+    fail("the job names {} for a type with {}", format_count(columns.size(), "column"),
+         format_count(are_numbers.size(), "member"));
+  }
+  for (auto [column, is_number] : std::views::zip(columns, are_numbers)) {
+    column.holds_numbers |= is_number;
+  }
+}
 
 std::optional<bool> parse_bool(Str text) {
   const auto is_any_of = [&](std::initializer_list<Str> words) {

@@ -149,7 +149,7 @@ class TextRows final : public RowFormatter {
     --depth_;
     const bool was_empty = std::exchange(list_is_empty_, false);
     if (!has_brackets()) {
-      if (was_empty && depth_ > 0) end_cell(put_bytes(reserve(2), "\\N"));
+      if (was_empty && depth_ > 0) end_cell(put_bytes(reserve(2), "\\E"));
       return;
     }
     char* const out = reserve(1);

@@ -93,9 +93,9 @@ TEST_F(JobApi, TsvWritesNoTwoValuesAlike) {
   EXPECT_EQ(tsv(List{""}), R"("")");
   EXPECT_EQ(tsv(List{"a\\", "b,c:[d]", "\"\""}), R"(a\\,b\,c:[d],\"")");
   using Lists = std::vector<List>;
-  EXPECT_EQ(tsv(Lists{List{"a:b", "c"}, List{}, List{""}, List{"[]"}}), R"(a\:b:c,\N,"",\[\])");
+  EXPECT_EQ(tsv(Lists{List{"a:b", "c"}, List{}, List{""}, List{"[]"}}), R"(a\:b:c,\E,"",\[\])");
   EXPECT_EQ(tsv(std::vector<Lists>{Lists{List{"a", "b"}, List{"c"}}, Lists(1), Lists()}),
-            R"([a:b]:[c],[],\N)");
+            R"([a:b]:[c],[],\E)");
 }
 
 TEST_F(JobApi, FractionsHaveAPointAndNoExponent) {

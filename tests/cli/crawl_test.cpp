@@ -167,6 +167,14 @@ TEST_F(Crawl, ReadingGoesOnAfterABadRecord) {
   EXPECT_EQ(output_of("quern outlinks a.warc --bad-records skip"), "a.org\t\nb.org\t\n");
 }
 
+TEST_F(Crawl, APageInSeveralRecordsIsABadRecord) {
+  std::string first = warc_response("http://a.example.org/", "<p>the first half");
+  write_file("parts.warc", first.insert(first.find("WARC-Type"), "WARC-Segment-Number: 1\r\n"));
+  const Outcome outcome = shell("quern wordcount parts.warc");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("offset 0: the page is stored in several records"));
+}
+
 TEST_F(Crawl, APageOverTheLimitIsABadRecord) {
   expect_failure("truncate -s 1T huge && echo '<p>' 1<>huge && quern outlinks huge", 1,
                  "huge: the page is over 32 MiB");
