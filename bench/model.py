@@ -26,7 +26,7 @@ class Contender:
     # For a command that prints nothing: the option that names a new folder for its part files.
     folder_option: str | None = None
 
-    def on_files_of_folder(self) -> "Contender":
+    def on_files_of_folder(self) -> Contender:
         return replace(self, command=lambda source: self.command(source / "*"))
 
 

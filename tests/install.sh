@@ -86,11 +86,9 @@ jar_runs() {
 
 # The bundle is taken from the node's cache, where the last job left it.
 sent_job_runs() {
-  local program
-  for program in $(find "$QUERN_CLUSTER_DIR" -name program); do
-    cmp -s "$program" by_hand && cp -rL "$(dirname "$program")" debian/srv/sent && break
-  done
-  bundle_runs sent
+  local sent
+  sent=$(find "$QUERN_CLUSTER_DIR" -name program -exec cmp -s by_hand {} ';' -printf %h -quit)
+  cp -rL "$sent" debian/srv/sent && bundle_runs sent
 }
 
 package_runs() {

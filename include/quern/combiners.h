@@ -34,7 +34,7 @@ struct Min {
 
   template <typename V>
   V operator()(const V& a, const V& b) const {
-    return detail::total_order(b, a) < 0 ? b : a;
+    return std::is_lt(detail::total_order(b, a)) ? b : a;
   }
 };
 
@@ -43,7 +43,7 @@ struct Max {
 
   template <typename V>
   V operator()(const V& a, const V& b) const {
-    return detail::total_order(a, b) < 0 ? b : a;
+    return std::is_lt(detail::total_order(a, b)) ? b : a;
   }
 };
 

@@ -77,7 +77,7 @@ bool read_member(const Row& row, size_t column, const Column& name, T& member) {
     return member.has_value();
   } else {
     std::optional<T> field = read_field<T>(row, column, name);
-    if (field) member = *std::move(field);
+    if (field) member = std::move(*field);
     return field.has_value();
   }
 }

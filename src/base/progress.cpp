@@ -18,8 +18,7 @@ bool bar_is_drawn = false;
 
 void replace_bar(std::string_view text, bool is_bar) {
   const std::lock_guard lock(terminal_mutex);
-  const std::string all =
-      std::format("{}{}", std::exchange(bar_is_drawn, is_bar) ? "\x1b[K" : "", text);
+  const std::string all = std::string(std::exchange(bar_is_drawn, is_bar) ? "\x1b[K" : "") + text;
   std::fwrite(all.data(), 1, all.size(), stderr);
 }
 

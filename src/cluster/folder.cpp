@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path home() {
-  if (const auto named = environment_variable("HOME"); !named.empty()) return named;
+  if (auto named = environment_variable("HOME"); !named.empty()) return named;
   const passwd* user = getpwuid(geteuid());
   if (user == nullptr) fail("cannot find your home folder; set HOME");
   return user->pw_dir;

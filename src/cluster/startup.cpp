@@ -77,7 +77,7 @@ class Startup {
   // The log is asked, and not a port, which another Hadoop on this host could be answering.
   void wait_for(const Daemon& daemon) const {
     const auto deadline = Clock::now() + kPatience;
-    while (read_text(folder_.log(daemon.name)).find(daemon.ready_line) == std::string::npos) {
+    while (!read_text(folder_.log(daemon.name)).contains(daemon.ready_line)) {
       if (Clock::now() > deadline) {
         give_up(daemon.name, std::format("is not ready after {} s", kPatience.count()));
       }

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
@@ -228,7 +229,9 @@ std::vector<pid_t> all_processes() {
   std::vector<pid_t> found;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
-    if (const pid_t pid = std::atoi(entry.path().filename().c_str()); pid > 0) found.push_back(pid);
+    const std::string name = entry.path().filename();
+    if (pid_t pid = 0; std::from_chars(name.data(), name.data() + name.size(), pid))
+      found.push_back(pid);
   }
   return found;
 }

@@ -137,9 +137,11 @@ class Worker {
     }
     for (size_t i = 0; i < carried.size(); ++i) {
       carried[i] = state;
-      state = scan_.splits[claim.begin + i].is_last
-                  ? carry_->start
-                  : Chunk::fold(*carry_, std::move(state), summaries[i]);
+      if (scan_.splits[claim.begin + i].is_last) {
+        state = carry_->start;
+      } else {
+        state = Chunk::fold(*carry_, std::move(state), summaries[i]);
+      }
     }
     if (!scan_.splits[claim.end - 1].is_last) {
       scan_.change([&] { scan_.carried_into[claim.end] = std::move(state); });

@@ -78,7 +78,7 @@ double parse_double(Str text) {
   const Str magnitude = Str(number).substr(number.starts_with('-') ? 1 : 0);
   const bool is_named = magnitude == "NaN" || magnitude == "Infinity";
   const bool is_figure = magnitude.find_first_of("0123456789.") == 0;
-  if (is_figure && Str("dDfF").find(number.back()) != Str::npos) number.pop_back();
+  if (is_figure && Str("dDfF").contains(number.back())) number.pop_back();
   char* end = nullptr;
   const double value = std::strtod(number.c_str(), &end);
   if (!(is_named || is_figure) || end != number.c_str() + number.size()) {

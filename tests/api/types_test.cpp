@@ -24,7 +24,7 @@ void write_with_any_names(const auto& result) {
   result.write(each...);
 }
 
-enum class Grain : int8_t { rye = -3, wheat = 100 };
+enum class Grain : int8_t { rye = -3, oats = 0, wheat = 100 };
 
 struct Sack {
   Str mill;
@@ -96,7 +96,8 @@ class Types : public ::testing::Test {
 
   template <typename K, typename V>
   static auto gather(const Pairs<K, V>& pairs) {
-    const auto most = pairs.accumulate(Max{}, {.rounds = 1}, [&](auto, auto) { return pairs; });
+    const auto most =
+        pairs.accumulate(Max{}, {.rounds = 1}, [&](const auto&, const auto&) { return pairs; });
     return pairs.combine(First{})
         .group()
         .with(pairs.combine(Min{}))

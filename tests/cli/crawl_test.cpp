@@ -211,7 +211,7 @@ TEST_F(PublicData, EveryWebArchiveGivesItsPages) {
     EXPECT_EQ(outcome.status, 0) << name << outcome.err;
     EXPECT_EQ(outcome.out.empty(), row.empty()) << name;
     EXPECT_THAT(outcome.out, HasSubstr(row)) << name;
-    EXPECT_EQ(outcome.err.find("  pages: 1\n") == string::npos, row.empty()) << name;
+    EXPECT_EQ(!outcome.err.contains("  pages: 1\n"), row.empty()) << name;
   }
   EXPECT_EQ(output_of("quern outlinks data/warc/warcio/example.warc.gz"),
             "example.com\twww.iana.org\n");

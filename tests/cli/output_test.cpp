@@ -97,7 +97,7 @@ TEST_F(Output, APathWithASchemeIsNotLocal) {
   for (const std::string path : {"hdfs:/out", "hdfs://host/out", "S3A:/out"}) {
     for (const std::string job :
          {"sort text -o ", "sort ", "streaming -input text -mapper cat -output "}) {
-      const Outcome outcome = shell("quern " + job + path);
+      const Outcome outcome = shell(("quern " + job).append(path));
       EXPECT_NE(outcome.status, 0);
       EXPECT_THAT(outcome.err, ::testing::HasSubstr(path + " is not on this machine"));
     }

@@ -19,6 +19,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <charconv>
 #include <csignal>
 #include <cstdarg>
 #include <cstdio>
@@ -33,9 +34,16 @@ std::string_view setting(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+// 0 if the setting is no number.
+int number_in(const char* name) {
+  int number = 0;
+  std::from_chars(setting(name).begin(), setting(name).end(), number);
+  return number;
+}
+
 bool is_due(std::string_view operation) {
   static std::atomic<long> count{0};
-  if (++count != std::atol(setting("FAULT_AT").data())) return false;
+  if (++count != number_in("FAULT_AT")) return false;
   const long log =
       syscall(SYS_openat, AT_FDCWD, setting("FAULT_LOG").data(), O_WRONLY | O_CREAT, 0600);
   syscall(SYS_write, log, operation.data(), operation.size());
@@ -45,10 +53,10 @@ bool is_due(std::string_view operation) {
 
 bool fails(std::string_view operation) {
   static std::atomic<bool> disk_is_full{false};
-  const int signal = std::atoi(setting("FAULT").data());
+  const int signal = number_in("FAULT");
   if (signal != 0 && is_due(operation)) kill(getpid(), signal);
   if (setting("FAULT") != "error") return false;
-  const bool writes = operation.find("write") != std::string_view::npos;
+  const bool writes = operation.contains("write");
   if (!is_due(operation) && !(writes && disk_is_full)) return false;
   if (writes) disk_is_full = true;
   errno = writes ? ENOSPC : EIO;

@@ -165,7 +165,9 @@ TEST(Detection, TextThatStartsLikeAMagicStaysText) {
        {"BZh", "BZh9", "BZh91AY&SY", "x^", "x^K", "x\x9C", "HK", "HKC\1", "hb", "80", "8O", "(S",
         "PAR1", "PAR1\1", "ORCL\1", "Obj\1", "ARROW1", "LZ4Block", "P*M"}) {
     for (unsigned size = 0; size < 700; size += 7) {
-      const std::string text = start + random_text(size, size);
+      std::string rest = random_text(size, size);
+      std::erase_if(rest, [](char byte) { return byte == '\1' || byte == '\2'; });  // not text
+      const std::string text = start + rest;
       write_file("x", text);
       ASSERT_EQ(decoded_file("x"), text);
     }

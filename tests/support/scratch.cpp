@@ -50,6 +50,7 @@ Outcome shell(const std::string& script) {
          1);
   ::testing::internal::CaptureStdout();
   ::testing::internal::CaptureStderr();
+  // NOLINTNEXTLINE(bugprone-command-processor): the script is the test's own
   const int status = std::system(
       R"(PATH="$QUERN_TEST_PATH:$PATH" bash -o pipefail -c "$QUERN_TEST_SCRIPT" </dev/null)");
   return {WEXITSTATUS(status), ::testing::internal::GetCapturedStdout(),

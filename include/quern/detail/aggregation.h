@@ -25,7 +25,7 @@ struct AllOf<V, std::index_sequence<kIndex...>, Aggregates...> {
 
   State operator()(State earlier, State later) const {
     return checked_cast<State>(std::make_tuple(std::get<kIndex>(each).merge(
-        std::get<kIndex>(std::move(earlier)), std::get<kIndex>(std::move(later)))...));
+        std::move(std::get<kIndex>(earlier)), std::move(std::get<kIndex>(later)))...));
   }
 
   auto finish(const State& state) const {

@@ -16,7 +16,7 @@ class Checked;
 template <typename T>
 using Argument = std::conditional_t<
     String<T>, Str,
-    std::conditional_t<Integer<T> || Tuple<T> || Optional<T>, Checked<T>, const T&>>;
+    std::conditional_t<Integer<T> || Tuple<T> || Optional<T>, const Checked<T>&, const T&>>;
 
 template <typename T>
 [[gnu::always_inline]] inline const auto& unwrapped(const T& argument) {

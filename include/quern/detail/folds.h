@@ -131,7 +131,7 @@ struct TopFold {
   std::vector<T> merge(const std::vector<T>& a, const std::vector<T>& b) const {
     std::vector<T> both(a.size() + b.size());
     std::merge(a.begin(), a.end(), b.begin(), b.end(), both.begin(),
-               [](const T& x, const T& y) { return total_order(x, y) > 0; });
+               [](const T& x, const T& y) { return std::is_gt(total_order(x, y)); });
     both.resize(std::min(n, both.size()));
     return both;
   }
