@@ -49,6 +49,7 @@ test: ## build and run the tests
 	$(call configure,ON)
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+	python3 -B tests/examples/answers.py $(BUILD)
 	python3 -B tests/manual.py $(BUILD)
 
 test-browser: programs ## open reports in headless Chromium
@@ -75,19 +76,20 @@ test-hadoop: ## run every job on a temporary Hadoop cluster
 	$(call configure,ON)
 	cmake --build $(BUILD) -j $(JOBS)
 	$(build_jar)
-	tests/hadoop/jobs.sh $(BUILD)
+	tests/hadoop/backend/jobs.sh $(BUILD)
 
 test-full: export QUERN_RANDOM_JOBS = 200
 test-full: test-browser test test-hadoop ## also run the slow checks: large inputs, other processors, installing
 	@scripts/install-packages portable install-test
 	tests/portable.sh $(BUILD)
 	python3 -B tests/manual.py $(BUILD) --on-hadoop
+	tests/hadoop/backend/operations.sh $(BUILD)
 	tests/memory.sh $(BUILD)
-	tests/streaming/real_jobs.sh $(BUILD)
+	tests/hadoop/streaming/real_jobs.sh $(BUILD)
 	tests/large_crawl.sh $(BUILD)
 	bench/run --quern-build $(BUILD) --page-agreement
-	tests/cluster/lifecycle.sh $(BUILD)
-	tests/cluster/several_hosts.sh $(BUILD)
+	tests/hadoop/cluster/lifecycle.sh $(BUILD)
+	tests/hadoop/cluster/several_hosts.sh $(BUILD)
 	tests/install.sh $(BUILD)
 
 lint: ## check the format and run the linters

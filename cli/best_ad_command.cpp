@@ -5,14 +5,14 @@
 #include <format>
 #include <print>
 
-#include "api/exit_status.h"
-#include "api/option_values.h"
-#include "api/parser.h"
+#include "app/exit_status.h"
+#include "app/help.h"
 #include "base/fail.h"
-#include "io/database.h"
-#include "io/file.h"
-#include "plan/fractions.h"
-#include "plan/quoting.h"
+#include "base/fractions.h"
+#include "base/option_values.h"
+#include "os/database.h"
+#include "os/file.h"
+#include "output/quoting.h"
 
 namespace quern {
 namespace {

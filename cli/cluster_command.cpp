@@ -6,8 +6,8 @@
 
 #include "base/fail.h"
 #include "base/suggestion.h"
-#include "cluster/cluster.h"
-#include "cluster/hadoop.h"
+#include "hadoop/cluster/cluster.h"
+#include "hadoop/cluster/hadoop.h"
 
 namespace quern {
 namespace {

@@ -4,14 +4,14 @@
 #include <format>
 #include <print>
 
-#include "api/exit_status.h"
+#include "app/exit_status.h"
 #include "base/fail.h"
 #include "base/suggestion.h"
 #include "best_ad_command.h"
 #include "cluster_command.h"
 #include "jar_path.h"
 #include "jobs.h"
-#include "streaming_command.h"
+#include "streaming/streaming_command.h"
 
 namespace quern {
 namespace {

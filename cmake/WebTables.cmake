@@ -16,4 +16,4 @@ execute_process(COMMAND ${Python3_EXECUTABLE} ${web_tables_script} ${QUERN_ENCOD
                         ${web_tables}.new COMMAND_ERROR_IS_FATAL ANY)
 file(COPY_FILE ${web_tables}.new ${web_tables} ONLY_IF_DIFFERENT)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${web_tables_script} ${QUERN_SUFFIX_LIST})
-target_include_directories(quern_formats PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_include_directories(quern_web PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -22,7 +22,8 @@ void index(Job& job) {
         for (const auto word : words(text, rule)) emit(word, document);
       })
       .group()
-      .write_without_repeats("word", "documents");
+      .unique()
+      .write("word", "documents");
 }
 
 }  // namespace quern::jobs

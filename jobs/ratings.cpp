@@ -41,9 +41,8 @@ auto id_order(Str id, const Total& /*total*/) {
 void ratings(Job& job) {
   const ColumnOrder order{
       .given = job.option("--columns", "", "The files' columns, such as user,movie,rating"),
-      .usual = "movie,user,rating,date",
-      .looks_usual = [](auto fields) { return fields.size() >= 4 && looks_like_date(fields[3]); },
-      .allows_blocks = true};
+      .usual = "movie:,user,rating,date",
+      .looks_usual = [](auto fields) { return fields.size() >= 4 && looks_like_date(fields[3]); }};
   const std::vector<Column> columns{"movie|movieid|item|itemid|film|filmid",
                                     Column::of_numbers("rating|score|stars")};
 

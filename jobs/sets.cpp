@@ -14,7 +14,8 @@ void write_sets(const Pairs<StrPair, Unit>& pairs, Str key_column, Str list_colu
   pairs.combine(KeepOne{})
       .map<Str, Str>([](StrPair pair, Unit, auto& emit) { emit(pair.first, pair.second); })
       .group()
-      .write_without(kNoItem, key_column, list_column);
+      .filter([](Str item) { return item != kNoItem; })
+      .write(key_column, list_column);
 }
 
 }  // namespace quern::jobs

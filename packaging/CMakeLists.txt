@@ -2,7 +2,8 @@
 # so the whole can be moved.
 
 set(objects "")
-foreach(layer base io cluster formats shuffle report plan local hadoop api)
+foreach(layer base runtime os storage codecs text tables web shuffle plan input output exec
+              hadoop_cluster hadoop_backend report api app)
   list(APPEND objects $<TARGET_OBJECTS:quern_${layer}>)
 endforeach()
 add_library(quern_archive STATIC ${objects})

@@ -5,7 +5,7 @@
 set -uo pipefail
 
 # shellcheck source-path=SCRIPTDIR
-source "$(dirname "$0")/cluster/harness.sh" "$1"
+source "$(dirname "$0")/hadoop/cluster/harness.sh" "$1"
 build=$(dirname "$quern")
 root=$(realpath "$(dirname "$0")/..")
 trap 'rm -rf --one-file-system "$work"' EXIT

@@ -5,7 +5,7 @@
 set -uo pipefail
 
 # shellcheck source-path=SCRIPTDIR
-source "$(dirname "$0")/cluster/harness.sh" "$1"
+source "$(dirname "$0")/hadoop/cluster/harness.sh" "$1"
 build=$(dirname "$quern")
 budget_mb=64
 size=$((budget_mb * ${2:-50}))M

@@ -1,2 +1,2 @@
 add_executable(make_ad_logs make_ad_logs.cpp)
-target_link_libraries(make_ad_logs PRIVATE quern_api)
+target_link_libraries(make_ad_logs PRIVATE quern_app)

@@ -6,11 +6,11 @@
 #include <format>
 #include <random>
 
-#include "api/command_line.h"
-#include "api/exit_status.h"
-#include "api/option_values.h"
+#include "app/command_line.h"
+#include "app/exit_status.h"
 #include "base/fail.h"
-#include "io/file.h"
+#include "base/option_values.h"
+#include "os/file.h"
 
 namespace quern {
 namespace {

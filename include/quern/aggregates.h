@@ -11,6 +11,7 @@
 // An aggregate of your own has three const methods. `start(value)` gives the state for one value,
 // `merge(earlier, later)` joins two states and must be associative, and `finish(state)` gives the
 // result. A state is any value type. As for a combiner, declare kCommutative if that holds.
+// Declare kZeroIfEmpty if the `total` of no values is the result type's default.
 
 namespace quern {
 

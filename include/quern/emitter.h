@@ -15,7 +15,7 @@ class Emitter {
   using Form = detail::Form;
 
  public:
-  explicit Emitter(detail::Pen& pen) : pen_(pen) {}
+  explicit Emitter(detail::RecordWriter& writer) : writer_(writer) {}
 
   [[gnu::always_inline]] void operator()(Argument<K> key, Argument<V> value) {
     write(detail::unwrapped(key), detail::unwrapped(value));
@@ -25,7 +25,7 @@ class Emitter {
     requires detail::String<K>
   {
     const auto& plain = detail::unwrapped(value);
-    finish(detail::put_bytes(pen_.reserve(key.size() + detail::Codec<V>::bound(plain)), key),
+    finish(detail::put_bytes(writer_.reserve(key.size() + detail::Codec<V>::bound(plain)), key),
            plain);
   }
 
@@ -44,15 +44,15 @@ class Emitter {
  private:
   [[gnu::always_inline]] void write(const auto& key, const auto& value) {
     using Codec = detail::Codec<K>;
-    char* const out = pen_.reserve(Codec::bound(key) + detail::Codec<V>::bound(value));
+    char* const out = writer_.reserve(Codec::bound(key) + detail::Codec<V>::bound(value));
     finish(Codec::template put<Form::last_key>(out, key), value);
   }
 
   [[gnu::always_inline]] void finish(char* key_end, const auto& value) {
-    pen_.commit(key_end, detail::Codec<V>::template put<Form::value>(key_end, value));
+    writer_.commit(key_end, detail::Codec<V>::template put<Form::value>(key_end, value));
   }
 
-  detail::Pen& pen_;
+  detail::RecordWriter& writer_;
 };
 
 // A function that takes `Arguments`, and then an `auto& emit` for pairs of K and V.

@@ -17,4 +17,10 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+// The run was asked to stop; see Options::stop.
+class Cancelled : public Error {
+ public:
+  Cancelled() : Error("the job was cancelled") {}
+};
+
 }  // namespace quern

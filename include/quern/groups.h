@@ -1,5 +1,6 @@
 #pragma once
 
+#include <quern/detail/value_filters.h>
 #include <quern/pairs.h>
 
 namespace quern {
@@ -31,9 +32,9 @@ class Groups {
   template <Key K2, Value V2, Emitting<K2, V2, K, Values<Vs>&...> Function>
   Pairs<K2, V2> reduce(Function function) const {
     return Pairs<K2, V2>(
-        each(false, [function = std::move(function)](PaddedStr key, auto& scratch, auto& pen,
+        each(false, [function = std::move(function)](PaddedStr key, auto& scratch, auto& writer,
                                                      auto... values) mutable {
-          Emitter<K2, V2> emit(pen);
+          Emitter<K2, V2> emit(writer);
           function(detail::decode_key<K>(key, scratch), values..., emit);
         }));
   }
@@ -42,43 +43,48 @@ class Groups {
   template <GivingValue<K, Values<Vs>&...> Function>
   auto reduce(Function function) const {
     using V2 = detail::ResultOf<Function, K, Values<Vs>&...>;
-    return Pairs<K, V2>(each(true, [function = std::move(function)](PaddedStr key, auto& scratch,
-                                                                    auto& pen,
-                                                                    auto... values) mutable {
-      detail::write_value<V2>(pen, key, function(detail::decode_key<K>(key, scratch), values...));
-    }));
+    return Pairs<K, V2>(
+        each(true, [function = std::move(function)](PaddedStr key, auto& scratch, auto& writer,
+                                                    auto... values) mutable {
+          detail::write_value<V2>(writer, key,
+                                  function(detail::decode_key<K>(key, scratch), values...));
+        }));
+  }
+
+  // The same keys, with only the values for which `function(value)` is true. A key may be left with
+  // none.
+  template <std::predicate<const Vs&...> Function>
+    requires(sizeof...(Vs) == 1)
+  Groups filter(Function function) const {
+    return with_filter(
+        detail::value_filter<Vs...>(detail::Satisfies<K, Function>{std::move(function)}, false));
+  }
+
+  // Leaves out each value that equals the one before it.
+  Groups unique() const
+    requires(sizeof...(Vs) == 1)
+  {
+    return with_filter(detail::value_filter<Vs...>(detail::DiffersFromLast(), true));
   }
 
   // Makes the groups the job's result: a row for each key, with its values as a list in the last
   // column. A list may be larger than memory.
   template <typename... Names>
   void write(const Names&... columns) const {
-    write_lists(false, columns...);
+    write_to({}, columns...);
   }
 
-  // As `write`, but leaves out a value that equals the one before it.
+  // See Pairs::write_to.
   template <typename... Names>
-  void write_without_repeats(const Names&... columns) const {
-    write_lists(true, columns...);
-  }
-
-  // As `write`, but leaves out each value that equals `placeholder`, so a list can be empty.
-  template <typename Value, typename... Names>
-  void write_without(const Value& placeholder, const Names&... columns) const {
-    auto drop = [unwanted = detail::encoded<Vs...>(placeholder)](const detail::Record& record,
-                                                                 auto& /*scratch*/, auto& pen) {
-      char* const key_end = detail::put_bytes(pen.reserve(record.bytes().size()), record.key());
-      char* out = key_end;
-      for (detail::Reader values = detail::reader_of(record.value()); values.in != values.end;) {
-        const char* const begin = values.in;
-        detail::take_value<Vs...>(values);
-        const PaddedStr value(begin, values.in - begin);
-        if (value != unwanted) out = detail::put_bytes(out, value);
-      }
-      pen.commit(key_end, out);
-    };
-    Groups({inputs_.front().then(detail::factory_of<detail::RecordMapper>(drop), Flow::kKeepsAll)})
-        .write(columns...);
+  void write_to(Str output, const Names&... columns) const {
+    static_assert(sizeof...(Vs) == 1, "reduce several inputs before writing them");
+    static_assert(sizeof...(Names) == detail::kColumns<K> + 1,
+                  "give a name for each column of the key, and one for the list");
+    inputs_.front().write(
+        output, detail::table_of({Str(columns)...}, detail::cell_types<K, std::vector<Vs...>>(),
+                                 detail::kColumns<K>, [](auto& row) {
+                                   return std::make_unique<detail::ListRows<K, Vs...>>(row);
+                                 }));
   }
 
  private:
@@ -96,10 +102,10 @@ class Groups {
   template <typename Function>
   Flow each(bool keeps_keys, Function function) const {
     auto call = [function = std::move(function)](PaddedStr key, auto& readers, auto& scratch,
-                                                 auto& pen) mutable {
+                                                 auto& writer) mutable {
       try {
         [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-          function(key, scratch, pen, Values<Vs>(readers[kIndex])...);
+          function(key, scratch, writer, Values<Vs>(readers[kIndex])...);
         }(std::index_sequence_for<Vs...>());
       } catch (...) {
         detail::rethrow_from_key(detail::write_key<K>, key);
@@ -109,18 +115,8 @@ class Groups {
                          keeps_keys);
   }
 
-  template <typename... Names>
-  void write_lists(bool drop_repeats, const Names&... columns) const {
-    static_assert(sizeof...(Vs) == 1, "reduce several inputs before writing them");
-    static_assert(sizeof...(Names) == detail::kColumns<K> + 1,
-                  "give a name for each column of the key, and one for the list");
-    inputs_.front().write({.columns = {std::string(columns)...},
-                           .types = detail::cell_types<K, std::vector<Vs...>>(),
-                           .key_columns = detail::kColumns<K>,
-                           .drops_repeats = drop_repeats,
-                           .rows = [drop_repeats](auto& row) {
-                             return std::make_unique<detail::ListRows<K, Vs...>>(row, drop_repeats);
-                           }});
+  Groups with_filter(detail::ValueFilter filter) const {
+    return Groups({inputs_.front().filtered(std::move(filter))});
   }
 
   std::vector<Flow> inputs_;

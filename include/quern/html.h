@@ -12,7 +12,7 @@ namespace quern {
 
 namespace detail {
 
-// The bytes that end a stretch of HTML, as one bit for each byte of a block of 64.
+// The bytes that end a range of HTML, as one bit for each byte of a block of 64.
 struct MarkupBits {
   uint64_t text_stops;  // < & CR NUL
   uint64_t name_stops;  // white space / > = NUL, and capitals

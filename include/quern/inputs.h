@@ -83,8 +83,9 @@ class TextInput {
 
   template <Key K, Value V, typename Function>
   Pairs<K, V> map_carried(Function function) const {
-    auto call = [function = std::move(function)](Text text, Str carried, detail::Pen& pen) mutable {
-      Emitter<K, V> emit(pen);
+    auto call = [function = std::move(function)](Text text, Str carried,
+                                                 detail::RecordWriter& writer) mutable {
+      Emitter<K, V> emit(writer);
       function(text, carried, emit);
     };
     return Pairs<K, V>(detail::Flow(

@@ -21,7 +21,7 @@ class JobSetup;
 
 // What a job function builds its plan with.
 //
-// The function runs more than once: first with default values, to learn which parameters it has,
+// The function runs more than once: first without files, to learn which parameters it has,
 // and then again in each process that does some of the work. So it must have no side effects, and
 // must ask for the same parameters every time.
 class Job {
@@ -86,6 +86,41 @@ class Job {
     return {json_lines(paths, fields, optional), columns};
   }
 
+  // And for columns whose names and types are known only at run time: rows<Cells>(paths, fields).
+  template <std::same_as<Cells>>
+  CellInput rows(const std::vector<std::string>& paths, const std::vector<Field>& fields,
+                 ColumnOrder order = {}) {
+    return {rows(paths, detail::columns_of(fields), std::move(order)), fields};
+  }
+  template <std::same_as<Cells>>
+  CellInput json_lines(const std::vector<std::string>& paths, const std::vector<Field>& fields,
+                       const std::vector<std::string>& optional = {}) {
+    std::vector<std::string> names;
+    names.reserve(fields.size());
+    for (const Field& field : fields) names.push_back(field.name);
+    return {json_lines(paths, names, optional), fields};
+  }
+
+  // Items that are in memory. On a cluster, each task makes the list anew.
+  template <typename T>
+  auto items(std::vector<T> list) {
+    if constexpr (std::same_as<T, const char*> || std::same_as<T, Str>) {
+      return items(std::vector<std::string>(list.begin(), list.end()));
+    } else {
+      return read(detail::ItemList<T>{std::move(list)});
+    }
+  }
+  template <typename T>
+  auto items(std::initializer_list<T> list) {
+    return items(std::vector<T>(list));
+  }
+
+  // A source of your own; see <quern/source.h>.
+  template <Source S>
+  SourceInput<S> read(S source) {
+    return {plan(), std::move(source)};
+  }
+
   // Web pages: files of HTML, and the records of WARC and WET files.
   PageInput pages(const std::vector<std::string>& paths);
 
@@ -101,6 +136,8 @@ class Job {
   void before_writing(std::function<void()> check);
 
  private:
+  Plan& plan();
+
   JobSetup& setup_;
 };
 

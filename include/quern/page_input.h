@@ -13,8 +13,9 @@ class PageInput {
   // `function(page, emit)` emits any number of pairs.
   template <Key K, Value V, Emitting<K, V, const Page&> Function>
   Pairs<K, V> map(Function function) const {
-    auto call = [function = std::move(function)](const Page& page, detail::Pen& pen) mutable {
-      Emitter<K, V> emit(pen);
+    auto call = [function = std::move(function)](const Page& page,
+                                                 detail::RecordWriter& writer) mutable {
+      Emitter<K, V> emit(writer);
       function(page, emit);
     };
     return Pairs<K, V>(detail::Flow(

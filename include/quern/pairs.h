@@ -1,5 +1,6 @@
 #pragma once
 
+#include <quern/broadcast.h>
 #include <quern/detail/aggregation.h>
 #include <quern/detail/flow.h>
 #include <quern/detail/join.h>
@@ -14,7 +15,22 @@ namespace quern {
 
 namespace detail {
 bool is_sampled(Str pair, double share, uint64_t seed);
-}
+[[noreturn]] void fail_no_distance();
+
+// How far a number has moved. Other values have no such measure.
+struct Difference {
+  template <typename V>
+  double operator()(const V& before, const V& after) const {
+    if constexpr (Number<V>) {
+      return before == after ? 0 : __builtin_fabs(as_double(after) - as_double(before));
+    } else {
+      fail_no_distance();
+    }
+  }
+};
+
+struct Execution;
+}  // namespace detail
 
 template <typename K, typename... Vs>
 class Groups;
@@ -33,8 +49,8 @@ class Pairs {
   Pairs<K2, V2> map(Function function) const {
     return Pairs<K2, V2>(
         each({}, [function = std::move(function)](const detail::Record& record, auto& scratch,
-                                                  auto& pen) mutable {
-          Emitter<K2, V2> emit(pen);
+                                                  auto& writer) mutable {
+          Emitter<K2, V2> emit(writer);
           function(key_of(record, scratch), value_of(record), emit);
         }));
   }
@@ -43,12 +59,12 @@ class Pairs {
   template <GivingValue<V> Function>
   auto map_values(Function function) const {
     using V2 = detail::ResultOf<Function, V>;
-    return Pairs<K, V2>(
-        each({.ordered = true, .order_is_moot = true, .one_per_input = true},
-             [function = std::move(function)](const detail::Record& record, auto& /*scratch*/,
-                                              auto& pen) mutable {
-               detail::write_value<V2>(pen, record.key(), std::invoke(function, value_of(record)));
-             }));
+    return Pairs<K, V2>(each(
+        {.ordered = true, .order_is_unused = true, .one_per_input = true},
+        [function = std::move(function)](const detail::Record& record, auto& /*scratch*/,
+                                         auto& writer) mutable {
+          detail::write_value<V2>(writer, record.key(), std::invoke(function, value_of(record)));
+        }));
   }
 
   // `function(key)` returns the new key. The order is kept, so `write` does not sort by it if the
@@ -56,22 +72,22 @@ class Pairs {
   template <GivingKey<K> Function>
   auto map_keys(Function function) const {
     using K2 = detail::ResultOf<Function, K>;
-    return Pairs<K2, V>(each({.ordered = true, .one_per_input = true},
-                             [function = std::move(function)](const detail::Record& record,
-                                                              auto& scratch, auto& pen) mutable {
-                               Emitter<K2, V>{pen}(std::invoke(function, key_of(record, scratch)),
-                                                   value_of(record));
-                             }));
+    return Pairs<K2, V>(each(
+        {.ordered = true, .one_per_input = true},
+        [function = std::move(function)](const detail::Record& record, auto& scratch,
+                                         auto& writer) mutable {
+          Emitter<K2, V>{writer}(std::invoke(function, key_of(record, scratch)), value_of(record));
+        }));
   }
 
   // Keeps the pairs for which `function(key, value)` is true. The order is kept.
   template <std::predicate<K, V> Function>
   Pairs filter(Function function) const {
-    return Pairs(each({.ordered = true, .order_is_moot = true},
+    return Pairs(each({.ordered = true, .order_is_unused = true},
                       [function = std::move(function)](const detail::Record& record, auto& scratch,
-                                                       auto& pen) mutable {
+                                                       auto& writer) mutable {
                         if (function(key_of(record, scratch), value_of(record)))
-                          write_record(pen, record);
+                          write_record(writer, record);
                       }));
   }
 
@@ -140,10 +156,10 @@ class Pairs {
   // keeps the same ones, and equal pairs stay or go together.
   Pairs sample(double share, uint64_t seed = 0) const {
     detail::require_share(share, "sample");
-    return Pairs(each({.ordered = true, .order_is_moot = true},
-                      [=](const detail::Record& record, auto& /*scratch*/, auto& pen) {
+    return Pairs(each({.ordered = true, .order_is_unused = true},
+                      [=](const detail::Record& record, auto& /*scratch*/, auto& writer) {
                         if (detail::is_sampled(record.bytes(), share, seed))
-                          write_record(pen, record);
+                          write_record(writer, record);
                       }));
   }
 
@@ -169,22 +185,69 @@ class Pairs {
         });
   }
 
+  // For a join with a side that fits in memory: each task holds these pairs whole, and the other
+  // side is not shuffled, and keeps its order.
+  Broadcast<K, V> broadcast() const { return Broadcast<K, V>(flow_); }
+
+  template <typename W>
+  Pairs<K, std::pair<V, W>> join(const Broadcast<K, W>& other) const {
+    return looked_up<W>(other);
+  }
+  template <typename W>
+  Pairs<K, std::pair<V, std::optional<W>>> left_join(const Broadcast<K, W>& other) const {
+    return looked_up<std::optional<W>>(other);
+  }
+  template <typename W>
+  Pairs anti_join(const Broadcast<K, W>& other) const {
+    const auto keep_unmatched = [slot = other.slot_](const detail::Record& record,
+                                                     auto& /*scratch*/, auto& writer) {
+      if (slot->find(record.key()).empty()) write_record(writer, record);
+    };
+    return Pairs(each({.ordered = true, .order_is_unused = true}, keep_unmatched)
+                     .using_broadcast(*other.slot_));
+  }
+
+  // The result of an aggregate over all pairs, whatever their keys; of several, a tuple.
+  template <AggregateOf<V>... Aggregates>
+    requires(sizeof...(Aggregates) > 0)
+  auto total(Aggregates... aggregates) const {
+    const auto all = map<Unit, V>([](const K& /*key*/, const V& value, auto& emit) {
+                       emit(Unit{}, value);
+                     }).aggregate(std::move(aggregates)...);
+    constexpr bool kIsZeroIfEmpty = (detail::kIsZeroIfEmpty<Aggregates, V> && ...);
+    // A tuple of one is encoded as its part is.
+    using Tuple = std::tuple<detail::FinishOf<Aggregates, V>...>;
+    using T = std::conditional_t<sizeof...(Aggregates) == 1, std::tuple_element_t<0, Tuple>, Tuple>;
+    return Total<T>(all.flow_, kIsZeroIfEmpty);
+  }
+
+  // Each value in a pair with the total. The order is kept.
+  template <typename T>
+  Pairs<K, std::pair<V, T>> with(const Total<T>& total) const {
+    const auto attach = [total, known = std::optional<T>()](
+                            const detail::Record& record, auto& /*scratch*/, auto& writer) mutable {
+      if (!known) known.emplace(total.get());  // in each thread's own copy
+      detail::write_value(writer, record.key(), std::pair<V, T>(value_of(record), *known));
+    };
+    return Pairs<K, std::pair<V, T>>(each(Flow::kKeepsAll, attach).using_broadcast(*total.slot_));
+  }
+
   // Orders the pairs by what `function(key, value)` returns, which may be any key type. Ties are
   // ordered by key, then as they came.
   template <GivingKey<K, V> Function>
   Pairs sort_by(Function function) const {
     using Rank = detail::ResultOf<Function, K, V>;
     const auto add_rank = [function = std::move(function)](const auto& record, auto& scratch,
-                                                           auto& pen) mutable {
-      write_record<Rank>(pen, record, function(key_of(record, scratch), value_of(record)));
+                                                           auto& writer) mutable {
+      write_record<Rank>(writer, record, function(key_of(record, scratch), value_of(record)));
     };
-    const auto drop_rank = [](const detail::Record& record, auto& scratch, auto& pen) {
+    const auto drop_rank = [](const detail::Record& record, auto& scratch, auto& writer) {
       if (!scratch.empty()) scratch.clear();
       detail::Reader key{record.data, record.data + record.key_size, &scratch};
       detail::Codec<Rank>::template take<detail::Form::key>(key);
-      write_record(pen, {key.in, static_cast<uint32_t>(key.end - key.in), record.value_size});
+      write_record(writer, {key.in, static_cast<uint32_t>(key.end - key.in), record.value_size});
     };
-    const Flow ranked = each({.order_is_moot = true}, add_rank).sorted();
+    const Flow ranked = each({.order_is_unused = true}, add_rank).sorted();
     return Pairs(ranked.then(detail::factory_of<detail::RecordMapper>(drop_rank), Flow::kKeepsAll));
   }
 
@@ -197,12 +260,31 @@ class Pairs {
 
   // `round(pairs)` returns the pairs for the next round, which gets them in key order. It is called
   // once, to build the plan. Whatever it groups or combines without using `pairs` is computed once.
-  template <std::invocable<Pairs> Function>
-  Pairs iterate(const Until& until, Function round) const {
-    return Pairs(flow_.iterated(until, [&](const Flow& state) {
-      const Pairs next = round(Pairs(state));
-      return next.flow_;
-    }));
+  // For a tolerance, `distance(before, after)` says how far a key's value has moved. By default
+  // that is the difference of two numbers. A value that only one side has is compared with V{}.
+  template <std::invocable<Pairs> Function,
+            std::invocable<const V&, const V&> Distance = detail::Difference>
+  Pairs iterate(const Until& until, Function round, Distance distance = {}) const {
+    const auto measure = [distance](const K& /*key*/, Values<V> before, Values<V> after,
+                                    auto& emit) mutable {
+      auto earlier = before.begin();
+      auto later = after.begin();
+      for (; earlier != before.end() || later != after.end(); ++earlier, ++later) {
+        emit(Unit{}, distance(earlier != before.end() ? *earlier : V{},
+                              later != after.end() ? *later : V{}));
+      }
+    };
+    return Pairs(flow_.iterated(
+        until,
+        [&](const Flow& state) {
+          const Pairs next = round(Pairs(state));
+          return next.flow_;
+        },
+        [&](const Flow& before, const Flow& after) {
+          if (!detail::Number<V> && std::same_as<Distance, detail::Difference>)
+            detail::fail_no_distance();
+          return Groups<K, V, V>({before, after}).template reduce<Unit, double>(measure).flow_;
+        }));
   }
 
   // An iteration that only adds pairs, so that a round costs what it adds and not what is known.
@@ -225,18 +307,37 @@ class Pairs {
   // none.
   template <typename... Names>
   void write(const Names&... columns) const {
-    flow_.write(table(columns...));
+    write_to({}, columns...);
   }
 
-  // As `write`, but tsv holds the text untouched, with no escapes.
+  // As `write`, for one of several results, which are committed together. Each is a folder of that
+  // name in the output folder, or a table in the database.
   template <typename... Names>
-  void write_verbatim(const Names&... columns) const {
-    detail::Table verbatim = table(columns...);
-    verbatim.verbatim = true;
-    flow_.write(std::move(verbatim));
+  void write_to(Str output, const Names&... columns) const {
+    static_assert(
+        sizeof...(Names) > 0 && sizeof...(Names) == detail::kColumns<K> + detail::kColumns<V>,
+        "give a name for each column of the key and of the value");
+    flow_.write(output, detail::table_of({Str(columns)...}, detail::cell_types<K, V>(),
+                                         detail::kColumns<K>, [](auto& row) {
+                                           return std::make_unique<detail::PairRows<K, V>>(row);
+                                         }));
+  }
+
+  // For rows whose shape is known only at run time: a column for each cell of the key and of the
+  // value. The job fails at a row of another shape. `output` is as for `write_to`.
+  void write_cells(std::vector<Field> key, const std::vector<Field>& value = {},
+                   Str output = {}) const
+    requires std::same_as<K, Cells> && (std::same_as<V, Cells> || std::same_as<V, Unit>)
+  {
+    flow_.write(output, detail::table_of_cells(std::move(key), value, std::same_as<V, Cells>));
   }
 
  private:
+  template <Key, Value>
+  friend class Pairs;
+  friend class detail::Flow;
+  friend struct detail::Execution;
+
   static K key_of(const detail::Record& record, detail::Scratch& scratch) {
     return detail::decode_key<K>(record.key(), scratch);
   }
@@ -262,9 +363,9 @@ class Pairs {
   template <typename Function>
   Flow each(Flow::Facts kept, Function function) const {
     auto call = [function = std::move(function)](const detail::Record& record, auto& scratch,
-                                                 auto& pen) mutable {
+                                                 auto& writer) mutable {
       try {
-        function(record, scratch, pen);
+        function(record, scratch, writer);
       } catch (...) {
         detail::rethrow_from_key(detail::write_key<K>, record.key());
       }
@@ -272,15 +373,20 @@ class Pairs {
     return flow_.then(detail::factory_of<detail::RecordMapper>(std::move(call)), kept);
   }
 
-  template <typename... Names>
-  static detail::Table table(const Names&... columns) {
-    static_assert(
-        sizeof...(Names) > 0 && sizeof...(Names) == detail::kColumns<K> + detail::kColumns<V>,
-        "give a name for each column of the key and of the value");
-    return {.columns = {std::string(columns)...},
-            .types = detail::cell_types<K, V>(),
-            .key_columns = detail::kColumns<K>,
-            .rows = [](auto& row) { return std::make_unique<detail::PairRows<K, V>>(row); }};
+  template <typename Match, typename W>
+  Pairs<K, std::pair<V, Match>> looked_up(const Broadcast<K, W>& other) const {
+    const auto add_matches = [slot = other.slot_](const detail::Record& record, auto& /*scratch*/,
+                                                  auto& writer) {
+      const auto emit = [&](Match match) {
+        detail::write_value(writer, record.key(),
+                            std::pair<V, Match>(value_of(record), std::move(match)));
+      };
+      detail::Reader matches = detail::reader_of(slot->find(record.key()));
+      if (!std::same_as<Match, W> && matches.in == matches.end) emit(Match());
+      while (matches.in != matches.end) emit(Match(detail::take_value<W>(matches)));
+    };
+    return Pairs<K, std::pair<V, Match>>(
+        each({.ordered = true}, add_matches).using_broadcast(*other.slot_));
   }
 
   Flow flow_;

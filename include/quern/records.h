@@ -1,6 +1,7 @@
 #pragma once
 
 #include <quern/rows.h>
+#include <quern/source.h>
 
 #include <charconv>
 
@@ -14,11 +15,11 @@ concept PlainField = String<T> || (Number<T> && !std::same_as<T, char>) || std::
                      std::same_as<T, Timestamp>;
 
 template <typename T>
-concept Field = PlainField<T> || (Optional<T> && PlainField<typename T::value_type>);
+concept Member = PlainField<T> || (Optional<T> && PlainField<typename T::value_type>);
 
 template <typename... Parts>
-consteval bool are_fields(TypeList<Parts...> /*parts*/) {
-  return (Field<Parts> && ...);
+consteval bool are_members(TypeList<Parts...> /*parts*/) {
+  return (Member<Parts> && ...);
 }
 
 // Throws unless there is a column for each member, and notes which hold numbers.
@@ -69,7 +70,7 @@ std::optional<T> read_field(const Row& row, size_t column, const Column& name) {
   }
 }
 
-template <Field T>
+template <Member T>
 bool read_member(const Row& row, size_t column, const Column& name, T& member) {
   if constexpr (Optional<T>) {
     if (row[column].empty()) return true;
@@ -82,15 +83,22 @@ bool read_member(const Row& row, size_t column, const Column& name, T& member) {
   }
 }
 
+// The columns that hold these fields. Throws for a type that cannot be parsed.
+std::vector<Column> columns_of(const std::vector<Field>& fields);
+
+// False if the row has been rejected.
+bool read_cells(const Row& row, std::span<const Column> names, std::span<const Field> fields,
+                Cells& cells);
+
 }  // namespace detail
 
 // A struct or a tuple of text, numbers, bool, Date and Timestamp; or of optionals of these.
 template <typename T>
-concept RowType = detail::Product<T> && detail::are_fields(detail::PartsOf<T>());
+concept RowType = detail::Product<T> && detail::are_members(detail::PartsOf<T>());
 
 // A field that does not parse makes its row a bad record. An empty one gives an empty optional.
 template <RowType T>
-class RecordInput {
+class RecordInput : public detail::KeyedInput<T> {
  public:
   RecordInput(RowInput rows, std::vector<Column> columns)
       : rows_(std::move(rows)), columns_(std::move(columns)) {}
@@ -111,26 +119,30 @@ class RecordInput {
         });
   }
 
-  // Each record under its `key`, which is a pointer to a member, or a function of the record.
-  template <std::invocable<const T&> Function>
-  auto key_by(Function key) const {
-    return map<detail::ResultOf<Function, const T&>, T>(
-        [key = std::move(key)](const T& record, auto& emit) mutable {
-          emit(std::invoke(key, record), record);
-        });
-  }
+ private:
+  RowInput rows_;
+  std::vector<Column> columns_;
+};
 
-  // For a std::pair: its first member as the key, and its second as the value.
-  auto pairs() const
-    requires detail::kIsA<T, std::pair>
-  {
-    return map<typename T::first_type, typename T::second_type>(
-        [](const T& pair, auto& emit) { emit(pair.first, pair.second); });
+// As RecordInput, for rows whose shape is known only at run time. An empty field is a missing cell.
+class CellInput : public detail::KeyedInput<Cells> {
+ public:
+  CellInput(RowInput rows, std::vector<Field> fields)
+      : rows_(std::move(rows)), fields_(std::move(fields)) {}
+
+  // `function(cells, emit)` emits any number of pairs.
+  template <Key K, Value V, Emitting<K, V, const Cells&> Function>
+  Pairs<K, V> map(Function function) const {
+    return rows_.template map<K, V>([function = std::move(function), fields = fields_,
+                                     names = detail::columns_of(fields_),
+                                     cells = Cells()](const Row& row, auto& emit) mutable {
+      if (detail::read_cells(row, names, fields, cells)) function(std::as_const(cells), emit);
+    });
   }
 
  private:
   RowInput rows_;
-  std::vector<Column> columns_;
+  std::vector<Field> fields_;
 };
 
 }  // namespace quern

@@ -30,15 +30,14 @@ struct Column {
 };
 
 // How to find the columns where a header does not say. An order names the columns from the left,
-// with commas between.
+// with commas between. A colon after the first name, as in "city:,day,rain", lets a heading such as
+// "Oslo:" give that column for the rows below it.
 struct ColumnOrder {
   // What the user gave for --columns, if anything. It overrules a header.
   std::string given;
   // Otherwise, a file without a header has this order, if its first row passes the test.
   std::string usual;
   std::function<bool(std::span<const std::string> fields)> looks_usual;
-  // Whether a line such as "123:" may give the first usual column for the rows below it.
-  bool allows_blocks = false;
 };
 
 namespace detail {

@@ -45,6 +45,36 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
+// Text that tsv holds as it is, with no escapes: a line or a record that passes through whole.
+struct Raw {
+  Str text;
+  auto operator<=>(const Raw&) const = default;
+};
+
+// A row whose shape is known only at run time; see <quern/cell.h>.
+struct Cells;
+
+// What a column holds.
+enum class CellType : uint8_t {
+  text,
+  integer,
+  real,
+  decimal,
+  boolean,
+  date,
+  timestamp,
+  place,
+  list
+};
+
+// How delimited rows write quotes. The first three are in the order of the choices of --quotes.
+enum class Quotes : uint8_t {
+  none,       // they are plain text
+  doubled,    // RFC 4180
+  backslash,  // also \" and \\ inside quotes, as Spark writes them
+  unstated,   // as `doubled`, but signs of the others are faults
+};
+
 // How a result is written.
 enum class Format : uint8_t { tsv, jsonl, sexp, sqlite };
 

@@ -34,7 +34,12 @@ class GroupReader {
   }
 
   // Whether `values` holds another value of the key.
-  bool has_value() { return values.in != values.end || next_record(); }
+  bool has_value() {
+    while (values.in == values.end) {  // a filter may have left a record empty
+      if (!next_record()) return false;
+    }
+    return true;
+  }
 
   void end_group() {
     while (next_record()) continue;

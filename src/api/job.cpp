@@ -4,10 +4,11 @@
 #include <format>
 
 #include "api/job_setup.h"
-#include "api/option_values.h"
 #include "base/fail.h"
 #include "base/join.h"
-#include "formats/row_sources.h"
+#include "base/option_values.h"
+#include "input/delimited_carry.h"
+#include "tables/json_lines.h"
 
 namespace quern {
 namespace {
@@ -95,8 +96,10 @@ RowInput Job::json_lines(const std::vector<std::string>& paths,
   const auto survey =
       std::make_shared<FieldSurvey>(has_name ? paths[0] : "the input", std::move(required));
   setup_.plan().surveys.push_back(survey);
-  return RowInput(json_rows(text(paths), fields, survey));
+  return RowInput({text(paths), fields.size(), [=] { return make_json_scanner(fields, survey); }});
 }
+
+Plan& Job::plan() { return setup_.plan(); }
 
 Format Job::format() const { return setup_.format(); }
 

@@ -1,7 +1,7 @@
 #include <quern/job.h>
 
-#include "formats/page_files.h"
 #include "plan/plan.h"
+#include "web/page_files.h"
 
 namespace quern {
 

@@ -4,9 +4,6 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include <print>
-
-#include "api/help.h"
 #include "base/fail.h"
 #include "base/suggestion.h"
 
@@ -15,7 +12,24 @@ namespace {
 
 class Parser {
  public:
-  explicit Parser(int word_count) : word_count_(word_count) {}
+  Parser(size_t word_count, std::vector<Parameter> parameters)
+      : word_count_(static_cast<int>(word_count)) {
+    std::ranges::stable_sort(parameters, {}, &Parameter::kind);
+    try {
+      for (const Parameter& parameter : parameters) add(parameter);
+    } catch (const CLI::ConstructionError& error) {
+      fail("the job has a parameter whose name cannot be used: {}", error.what());
+    }
+  }
+
+  void parse_known(const char* const* words) {
+    app_.allow_extras()->set_help_flag();
+    for (CLI::Option* option : app_.get_options()) option->required(false);
+    try {
+      app_.parse(word_count_, words);
+    } catch (const CLI::ParseError&) {  // NOLINT(bugprone-empty-catch): `parse` will report it
+    }
+  }
 
   void add(const Parameter& parameter) {
     std::vector<std::string>& words = given[parameter.names];
@@ -33,16 +47,15 @@ class Parser {
     option->expected(parameter.kind == Parameter::Kind::inputs ? word_count_ : 1);
   }
 
-  // Nothing, or whether the help that was asked for is the full one.
-  std::optional<bool> parse(const char* const* words) {
+  ParsedWords::Help parse(const char* const* words) {
     try {
       if (!std::ranges::contains(names_, Str("--help-all"))) app_.set_help_all_flag("--help-all");
       app_.parse(word_count_, words);
-      return std::nullopt;
+      return ParsedWords::Help::none;
     } catch (const CLI::CallForHelp&) {
-      return false;
+      return ParsedWords::Help::brief;
     } catch (const CLI::CallForAllHelp&) {
-      return true;
+      return ParsedWords::Help::full;
     } catch (const CLI::ArgumentMismatch& error) {
       const Str message = error.what();
       fail<UsageError>("{} needs a value", message.substr(0, message.find(':')));
@@ -66,21 +79,17 @@ class Parser {
 
 }  // namespace
 
-std::optional<GivenWords> parse_parameters(int argc, const char* const* argv,
-                                           const Program& program, std::vector<Parameter> own,
-                                           const std::vector<Parameter>& common) {
-  std::ranges::stable_sort(own, {}, &Parameter::kind);
-  Parser parser(argc);
-  try {
-    for (const Parameter& parameter : own) parser.add(parameter);
-    for (const Parameter& parameter : common) parser.add(parameter);
-  } catch (const CLI::ConstructionError& error) {
-    fail("the job has a parameter whose name cannot be used: {}", error.what());
-  }
-  const std::optional<bool> wants_full_help = parser.parse(argv);
-  if (!wants_full_help) return std::move(parser.given);
-  std::print("{}", help_text(program, own, common, *wants_full_help));
-  return std::nullopt;
+ParsedWords parse_words(std::span<const char* const> words, std::vector<Parameter> parameters) {
+  Parser parser(words.size(), std::move(parameters));
+  const ParsedWords::Help help = parser.parse(words.data());
+  return {std::move(parser.given), help};
+}
+
+GivenWords parse_known_words(std::span<const char* const> words,
+                             std::vector<Parameter> parameters) {
+  Parser parser(words.size(), std::move(parameters));
+  parser.parse_known(words.data());
+  return std::move(parser.given);
 }
 
 }  // namespace quern

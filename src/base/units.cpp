@@ -30,9 +30,15 @@ std::string format_total(int64_t total) {
   return total < 0 ? '-' + format_count(0 - bits) : format_count(bits);
 }
 
-std::string format_seconds(uint64_t microseconds) {
+std::string format_duration(uint64_t microseconds, uint64_t resolution) {
   const double seconds = static_cast<double>(microseconds) / 1e6;
-  return seconds < 1 ? std::format("{:.3f} s", seconds) : std::format("{:.1f} s", seconds);
+  if (seconds >= 6000) return std::format("{:.1f} h", seconds / 3600);
+  if (seconds >= 300) return std::format("{:.0f} min", seconds / 60);
+  if (seconds >= 100 || resolution >= 1'000'000) return std::format("{:.0f} s", seconds);
+  if (seconds >= 1) return std::format("{:.1f} s", seconds);
+  if (resolution >= 1000) return std::format("{:.3f} s", seconds);
+  return microseconds < 1000 ? std::format("{} µs", microseconds)
+                             : std::format("{:.4g} ms", seconds * 1000);
 }
 
 }  // namespace quern

@@ -22,7 +22,7 @@ std::string format_count(uint64_t count, std::string_view noun);
 std::string format_count(uint64_t count);
 std::string format_total(int64_t total);
 
-// "0.004 s", "12.3 s".
-std::string format_seconds(uint64_t microseconds);
+// "0.004 s", "12.3 s", "9 min", "2.5 h", with no more places than `resolution` calls for.
+std::string format_duration(uint64_t microseconds, uint64_t resolution = 1000);
 
 }  // namespace quern

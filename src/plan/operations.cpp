@@ -1,4 +1,4 @@
-// The parts of joins, samples and quantiles that need no template.
+// The parts of the operations that need no template.
 
 #include <quern/pairs.h>
 
@@ -8,8 +8,8 @@
 
 #include "base/fail.h"
 #include "base/hash.h"
-#include "base/record_limit.h"
 #include "base/units.h"
+#include "runtime/record_limit.h"
 
 namespace quern::detail {
 
@@ -24,6 +24,15 @@ void require_room_for_join(size_t bytes) {
       std::format("both sides of a join have many values, one over {}; combine a side first, or "
                   "raise --memory",
                   format_size(longest_record())));
+}
+
+void fail_no_distance() {
+  fail(
+      "iterate() has a tolerance, but its values are no numbers; give it a distance of two values");
+}
+
+void fail_total_of_nothing() {
+  fail("total() has no pairs to work on, and that aggregate has no result for none");
 }
 
 bool is_sampled(Str pair, double share, uint64_t seed) {

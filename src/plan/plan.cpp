@@ -4,6 +4,7 @@
 #include <format>
 #include <set>
 
+#include "base/ascii.h"
 #include "base/fail.h"
 
 namespace quern {
@@ -52,17 +53,35 @@ void relax_shuffle(Plan& plan, StageId id, const std::vector<FeedUse>& uses) {
   }
   if (readers.size() != 1) return;
   spec.keys_needed = readers[0]->feed->limit;
-  spec.may_drop_repeats = !readers[0]->fills && plan.output->table.drops_repeats;
+  const Feed& feed = *readers[0]->feed;
+  const auto first_filter = std::ranges::find_if(
+      feed.value_filters, [&](const auto& filter) { return feed.inputs[filter.input] == id; });
+  spec.may_drop_repeats = first_filter != feed.value_filters.end() && first_filter->drops_repeats &&
+                          std::ranges::count(feed.inputs, id) == 1;
 }
 
 }  // namespace
+
+bool is_output_name(Str name) {
+  const auto is_letter = [](char c) { return ascii::lower(c) >= 'a' && ascii::lower(c) <= 'z'; };
+  return !name.empty() && is_letter(name.front()) && std::ranges::all_of(name, [&](char c) {
+    return is_letter(c) || Str("0123456789_-").contains(c);
+  });
+}
+
+std::vector<StageId> stages_needed(const Feed& feed) {
+  std::vector<StageId> stages = feed.broadcasts;
+  stages.append_range(feed.inputs);
+  return stages;
+}
 
 std::vector<StageId> stages_of_round(const Plan& plan, StageId looping) {
   std::vector<StageId> dependent{looping};
   if (const auto history = plan.stages[looping].loop->history) dependent.push_back(*history);
   const auto lasting = std::ssize(dependent);
   const auto depends = [&](const Feed& feed) {
-    return std::ranges::find_first_of(feed.inputs, dependent) != feed.inputs.end();
+    const std::vector<StageId> needed = stages_needed(feed);
+    return std::ranges::find_first_of(needed, dependent) != needed.end();
   };
   // A stage of an inner loop's round can make that loop depend, so go on until nothing is added.
   for (size_t known = 0; std::exchange(known, dependent.size()) != dependent.size();) {
@@ -80,10 +99,11 @@ std::vector<StageId> stages_of_round(const Plan& plan, StageId looping) {
 }
 
 std::vector<FeedUse> feeds_in_use(const Plan& plan) {
-  std::vector<FeedUse> uses{{&plan.output->feed, std::nullopt, false}};
+  std::vector<FeedUse> uses;
+  for (const Output& output : plan.outputs) uses.push_back({&output.feed, std::nullopt, false});
   std::set<StageId> seen;
   for (size_t i = 0; i < uses.size(); ++i) {
-    for (const StageId input : uses[i].feed->inputs) {
+    for (const StageId input : stages_needed(*uses[i].feed)) {
       const StageId id = plan.stages[input].history_of.value_or(input);
       if (!seen.insert(id).second) continue;
       const Stage& stage = plan.stages[id];
@@ -99,7 +119,7 @@ std::vector<FeedUse> feeds_in_use(const Plan& plan) {
 std::vector<StageId> stages_in_use(const Plan& plan) {
   std::set<StageId> stages;
   for (const FeedUse& use : feeds_in_use(plan)) {
-    stages.insert(use.feed->inputs.begin(), use.feed->inputs.end());
+    stages.insert_range(stages_needed(*use.feed));
     if (use.fills) stages.insert(*use.fills);
   }
   return {stages.begin(), stages.end()};
@@ -112,7 +132,7 @@ std::string stage_name(const Plan& plan, StageId id) {
 }
 
 void finish_plan(Plan& plan) {
-  if (!plan.output) fail("the job has no result: end its chain of calls with write()");
+  if (plan.outputs.empty()) fail("the job has no result: end its chain of calls with write()");
   const std::vector<FeedUse> uses = feeds_in_use(plan);
   refuse_rereading_pipes(plan, uses);
   for (StageId id = 0; id < plan.stages.size(); ++id) relax_shuffle(plan, id, uses);

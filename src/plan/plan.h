@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "formats/survey.h"
-#include "io/input_files.h"
 #include "shuffle/spec.h"
+#include "storage/input_files.h"
+#include "tables/survey.h"
 
 namespace quern {
 
@@ -24,6 +24,8 @@ struct Loop {
   StageId end = 0;  // the stages after the looping one, up to this, were added by the round
   // If set, what a round replaces is added to this stage, and in the end so is what the last made.
   std::optional<StageId> history;
+  // For a tolerance: the broadcast stage that holds how far the round has moved the values.
+  std::optional<StageId> change;
 };
 
 // Feeds, and the shuffle that they fill.
@@ -33,20 +35,25 @@ struct Stage {
   ShuffleSpec spec;
   detail::KeyWriter write_key = nullptr;  // may be null
   std::optional<Loop> loop;
-  std::optional<StageId> history_of;  // see Loop; such a stage has no feeds
+  std::optional<StageId> history_of;                 // see Loop; such a stage has no feeds
+  std::shared_ptr<detail::BroadcastSlot> broadcast;  // set if it is read through that alone
 };
 
 struct Output {
-  Feed feed;  // reads one stage, or the groups of several, in order
+  std::string name;  // empty if it is the only one
+  Feed feed;         // reads one stage, or the groups of several, in order
   detail::Table table;
 };
+
+// Whether it can name a result, which becomes a folder or a table.
+bool is_output_name(Str name);
 
 // All that a job does. It depends on the command line and the list of files alone, so another
 // process that runs the job function gets the same plan, with the same numbers for its stages.
 struct Plan {
   FileList documents;
   std::vector<Stage> stages;  // the feeds of a stage read only earlier ones
-  std::optional<Output> output;
+  std::vector<Output> outputs;
   uint64_t top = 0;
   std::map<std::string, Counter> counters;
   std::vector<std::function<void()>> checks;  // for when every stage has run
@@ -58,20 +65,23 @@ struct Plan {
   }
 };
 
+// The stages that must have run before a feed can: those it reads, and its broadcasts.
+std::vector<StageId> stages_needed(const Feed& feed);
+
 // The stages that have to run anew in each round of a stage's loop.
 std::vector<StageId> stages_of_round(const Plan& plan, StageId looping);
 
 // A feed that will run, and where it stands.
 struct FeedUse {
   const Feed* feed;
-  std::optional<StageId> fills;  // none for the output
+  std::optional<StageId> fills;  // none for an output
   bool repeats;                  // may run in every round of a loop
 };
 
-// The feeds that the output depends on.
+// The feeds that the outputs depend on.
 std::vector<FeedUse> feeds_in_use(const Plan& plan);
 
-// The stages that it depends on, in order.
+// The stages that they depend on, in order.
 std::vector<StageId> stages_in_use(const Plan& plan);
 
 // "2. combine", by its place among those.

@@ -102,8 +102,9 @@ std::string stage_row(const StageLog& stage, size_t number) {
   return std::format(
       "<tr><td><span class=\"swatch "
       "{}\"></span>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td>{}</tr>\n",
-      colour_class(number), escaped(stage.name), format_count(total.tasks), duration_text(work),
-      format_size(total.bytes), stage.spilled_bytes > 0 ? format_size(stage.spilled_bytes) : "none",
+      colour_class(number), escaped(stage.name), format_count(total.tasks),
+      format_duration(work, 1), format_size(total.bytes),
+      stage.spilled_bytes > 0 ? format_size(stage.spilled_bytes) : "none",
       skew_cells(stage.partitions));
 }
 

@@ -5,7 +5,7 @@
 #include <format>
 
 #include "base/shell_quoted.h"
-#include "formats/utf8.h"
+#include "text/utf8.h"
 
 namespace quern {
 namespace {
@@ -59,14 +59,6 @@ std::string command_text(const std::string& program, const std::vector<std::stri
     is_secret = RE2::FullMatch(word, secret_option);
   }
   return text;
-}
-
-std::string duration_text(uint64_t microseconds) {
-  const auto amount = static_cast<double>(microseconds);
-  if (microseconds < 1000) return std::format("{} µs", microseconds);
-  if (microseconds < 999'500) return std::format("{:.3g} ms", amount / 1e3);
-  if (microseconds < 100'000'000) return std::format("{:.1f} s", amount / 1e6);
-  return std::format("{:.0f} s", amount / 1e6);
 }
 
 }  // namespace quern

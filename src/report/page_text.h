@@ -21,7 +21,4 @@ std::string without_secrets(Str word);
 // As it could be typed into a shell, but without secrets.
 std::string command_text(const std::string& program, const std::vector<std::string>& arguments);
 
-// "870 µs", "12 ms", "3.4 s".
-std::string duration_text(uint64_t microseconds);
-
 }  // namespace quern

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "base/timeline.h"
+#include "output/first_rows.h"
+#include "runtime/timeline.h"
 
 namespace quern {
 
@@ -29,9 +30,9 @@ struct Report {
     std::vector<Bar> bars;
   };
 
-  using Row = std::vector<std::string>;
+  using Row = SampledRow;
   static constexpr size_t kShownRows = 10;
-  static constexpr size_t kLongestCell = 200;
+  static constexpr size_t kLongestCell = kLongestSampledCell;
 
   std::string program;
   std::vector<std::string> arguments;

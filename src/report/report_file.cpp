@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "io/input_files.h"
+#include "storage/input_files.h"
 
 namespace quern {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/draft.h"
+#include "os/draft.h"
 #include "report/report.h"
 
 namespace quern {

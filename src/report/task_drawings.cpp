@@ -78,7 +78,7 @@ std::string draw_timeline(const Report& report) {
   for (uint64_t time = begin; place(time) < kDrawingWidth - 50; time += tick_step(end - begin)) {
     shapes += std::format(
         R"(<path d="M{0:.1f} 0V{1:.0f}"/><text x="{0:.1f}" dx="4" y="{1:.0f}">{2}</text>)",
-        place(time), height + 16, time == begin ? "0" : duration_text(time - begin));
+        place(time), height + 16, time == begin ? "0" : format_duration(time - begin, 1));
   }
   double top = 0;
   for (const Row& row : rows) {
@@ -91,7 +91,7 @@ std::string draw_timeline(const Report& report) {
                       escaped(report.stages[stage].name), escaped(span.name),
                       span.tasks > 1 ? std::format(" ({} tasks)", span.tasks) : "",
                       span.bytes > 0 ? format_size(span.bytes) + " in " : "",
-                      duration_text(span.end - span.begin));
+                      format_duration(span.end - span.begin, 1));
     }
     top += pitch;
   }

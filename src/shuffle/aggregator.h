@@ -10,7 +10,7 @@ namespace quern {
 
 // Brings the values of equal keys together in memory, so that each key is stored and sorted once.
 // The values of a key keep their order.
-class Aggregator : public Sink {
+class Aggregator : public BatchSink {
  public:
   virtual size_t keys() const = 0;
 

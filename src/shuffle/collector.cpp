@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/runtime.h"
 #include "shuffle/combine_table.h"
 
 namespace quern {
@@ -68,17 +69,18 @@ void Collector::enter(Position begin, Position end) {
   if (breaks_always_ || (begin != run_end_ && spec_.order_matters)) {
     flush();
     run_begin_ = begin;
-    records_in_stretch_ = 0;
+    records_in_range_ = 0;
   }
   run_end_ = end;
 }
 
-bool Collector::wants_long_stretches() const {
-  return spec_.order_matters && records_in_stretch_ > 16 * kBatchSize;
+bool Collector::wants_long_ranges() const {
+  return spec_.order_matters && records_in_range_ > 16 * kBatchSize;
 }
 
 void Collector::push(Batch batch) {
-  records_in_stretch_ += batch.size();
+  throw_if_cancelled();
+  records_in_range_ += batch.size();
   if (sampler_) sampler_->add(batch);
   if (aggregator_ && left_to_bypass_ <= 0) return aggregate(batch);
   store(batch);

@@ -12,7 +12,7 @@ namespace quern {
 
 // The map side of a shuffle, for one thread: aggregates records while that pays, and adds a run
 // whenever its memory is full.
-class Collector : public Sink {
+class Collector : public BatchSink {
  public:
   // `memory` is the part of `budget` that it may use.
   Collector(const ShuffleSpec& spec, const MemoryBudget& budget, size_t memory,
@@ -20,7 +20,7 @@ class Collector : public Sink {
   Collector(Shuffle& shuffle, size_t memory);
 
   // The records that follow come from `begin` up to `end`. Where order matters, a run holds one
-  // unbroken stretch of input, so that merging runs in order keeps every key's values in order.
+  // unbroken range of input, so that merging runs in order keeps every key's values in order.
   void enter(Position begin, Position end);
 
   // Makes each call of `enter` begin a run, as if another task had taken over.
@@ -30,8 +30,8 @@ class Collector : public Sink {
 
   void finish();
 
-  // Whether input should come in long stretches, because each break would end a sizeable run.
-  bool wants_long_stretches() const;
+  // Whether input should come in long ranges, because each break would end a sizeable run.
+  bool wants_long_ranges() const;
 
  private:
   bool combines_in_place() const;
@@ -57,7 +57,7 @@ class Collector : public Sink {
   uint64_t aggregated_at_verdict_ = 0;  // when it was last asked whether that pays
   uint64_t keys_at_verdict_ = 0;
   int64_t left_to_bypass_ = 0;  // records that go straight to the buffer
-  uint64_t records_in_stretch_ = 0;
+  uint64_t records_in_range_ = 0;
   bool breaks_always_ = false;
   Position run_begin_;
   Position run_end_;

@@ -32,7 +32,7 @@ std::unique_ptr<Cursor> combine_by_hash(std::unique_ptr<Cursor> records, uint64_
 // The first `limit` records of `records`, or all records of its first `limit` keys.
 std::unique_ptr<Cursor> take_first(std::unique_ptr<Cursor> records, uint64_t limit, bool of_keys);
 
-inline void push_all(Cursor& from, Sink& to) {
+inline void push_all(Cursor& from, BatchSink& to) {
   for (Batch batch = from.next(); !batch.empty(); batch = from.next()) to.push(batch);
 }
 

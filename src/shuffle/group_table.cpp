@@ -11,7 +11,7 @@ namespace quern {
 namespace {
 
 // Logs each value with the number of its key's list. To make a run, it sorts the keys, leaves room
-// after each, and deals the values out: a counting sort, with no list to grow. A list is closed
+// after each, and scatters the values: a counting sort, with no list to grow. A list is closed
 // when it fills a block, so no later step has to hold a hot key's values whole.
 class GroupTable : public Aggregator {
  public:
@@ -136,7 +136,7 @@ class GroupTable : public Aggregator {
       ends[list.number] = static_cast<uint32_t>(builder.add_key(key, list.size));
     });
     Run run = builder.take_run();
-    log_.deal_out(run.memory.data(), ends);
+    log_.scatter(run.memory.data(), ends);
     closed_.clear();
     counted_keys_ = keys_size_ = values_size_ = 0;
     return run;

@@ -22,7 +22,7 @@ ShuffleSpec with_next_hash(ShuffleSpec spec) {
   return spec;
 }
 
-// Deals what did not fit in a table into smaller buckets, and combines those one at a time.
+// Partitions what did not fit in a table into smaller buckets, and combines those one at a time.
 class Overflow : public Cursor {
  public:
   Overflow(std::unique_ptr<Cursor> table, Cursor& rest, uint64_t bytes, const ShuffleSpec& spec,

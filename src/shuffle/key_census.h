@@ -18,16 +18,12 @@ struct KeyCount {
   std::string key;
   uint64_t records = 0;
   uint64_t sightings = 0;  // in the sample
-
-  auto fields() { return std::tie(key, records, sightings); }
 };
 
 struct KeySample {
   uint64_t records = 0;
   bool is_exact = true;
   std::vector<KeyCount> keys;  // the commonest first
-
-  auto fields() { return std::tie(records, is_exact, keys); }
 };
 
 // The sum of the samples of all tasks. Thread-safe.

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "base/buffer.h"
 #include "base/units.h"
+#include "runtime/buffer.h"
 #include "shuffle/packed_key.h"
 
 namespace quern {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "base/buffer.h"
-#include "base/memory_budget.h"
 #include "base/units.h"
+#include "runtime/buffer.h"
+#include "runtime/memory_budget.h"
 #include "shuffle/spec.h"
 
 namespace quern {
@@ -73,7 +73,7 @@ inline std::string number_label(uint64_t number) {
   return {bytes.data(), detail::put_number(bytes.data(), number)};
 }
 
-// Arranged records from one stretch of input. Immutable once stored.
+// Arranged records from one range of input. Immutable once stored.
 struct Run {
   Position position;
   std::vector<Block> blocks;

@@ -7,7 +7,7 @@
 namespace quern {
 
 // Holds records as they come, and arranges them into a run. Records of one key keep their order.
-class RunBuffer : public Sink {
+class RunBuffer : public BatchSink {
  public:
   virtual size_t records() const = 0;
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/parallel.h"
+#include "runtime/parallel.h"
+#include "runtime/runtime.h"
 #include "shuffle/cursors.h"
 #include "shuffle/run_builder.h"
 
@@ -149,6 +150,7 @@ Run Shuffle::merge(const Shuffle& source, std::span<const Run> runs, MemoryBudge
 }
 
 Str Shuffle::read(const Run& run, const Block& block, Buffer& buffer) const {
+  throw_if_cancelled();
   if (block.spilled_size == 0) return {run.memory.data() + block.offset, block.size};
   return spill_->read(block, buffer);
 }

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "base/memory_budget.h"
-#include "base/progress.h"
+#include "runtime/memory_budget.h"
+#include "runtime/progress.h"
 #include "shuffle/run.h"
 #include "shuffle/spill_file.h"
 

@@ -8,11 +8,11 @@
 namespace quern {
 
 using detail::Batch;
+using detail::BatchSink;
 using detail::Combiner;
 using detail::Cursor;
 using detail::kBatchSize;
 using detail::Record;
-using detail::Sink;
 
 class KeyCensus;
 
@@ -35,7 +35,7 @@ struct ShuffleSpec {
   bool order_matters = true;
   // Only this many of the first keys will be read; 0 means all.
   uint64_t keys_needed = 0;
-  // Which hash makes the buckets: one that is too large is dealt out again by the next.
+  // Which hash makes the buckets: one that is too large is partitioned again by the next.
   unsigned hash_number = 0;
   // If set, it is told of the keys that collectors get.
   std::shared_ptr<KeyCensus> census;

@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "base/buffer.h"
-#include "io/file.h"
+#include "os/file.h"
+#include "runtime/buffer.h"
 #include "shuffle/run.h"
 
 namespace quern {

@@ -20,7 +20,7 @@ namespace {
 
 }  // namespace
 
-void ValueLog::deal_out(char* base, uint32_t* ends) {
+void ValueLog::scatter(char* base, uint32_t* ends) {
   constexpr size_t kAhead = 32;
   std::fill_n(notes_.reserve(2 * kAhead * sizeof(Note)), 2 * kAhead * sizeof(Note), '\0');
   const auto* note = reinterpret_cast<const Note*>(notes_.data());

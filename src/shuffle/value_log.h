@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/buffer.h"
+#include "runtime/buffer.h"
 #include "shuffle/spec.h"
 
 namespace quern {
@@ -65,7 +65,7 @@ class ValueLog {
   size_t size() const { return notes_.size() + values_.size(); }
 
   // Copies each value to `base + ends[list]`, and moves that end on. This empties the log.
-  void deal_out(char* base, uint32_t* ends);
+  void scatter(char* base, uint32_t* ends);
 
  private:
   using Note = int32_t;

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "api/row_reading.h"
-#include "plan/quoting.h"
+#include "output/quoting.h"
 
 namespace quern::test {
 namespace {
@@ -159,6 +159,20 @@ TEST_F(Rows, StrayQuotesSwallowNoRows) {
   const std::string rows = repeated("1,2\n", 3000);
   expect_error(delimited, "a,b\n" + repeated(rows + "1,\"x\n" + rows + "2,y\"\n", 4),
                "in:3002: a quote joins this line");
+}
+
+TEST_F(Rows, AHeadingGivesTheFirstColumnOfTheRowsBelowIt) {
+  const auto job = [](Job& setup) {
+    setup.rows<std::pair<Str, int>>({"in"}, {"city", "rain"}, {.given = "city:,time,rain"})
+        .pairs()
+        .combine(Sum{})
+        .write("city", "rain");
+  };
+  write_file("in", "Oslo:\n" + repeated("10:30,1\n", 3000) + "\nNew York:,\n" +
+                       repeated("9:00,2\n", 3000));
+  expect_in_every_shape(job, {}, "New York\t6000\nOslo\t3000\n");
+  write_file("in", "Oslo,10:30,1\n");
+  expect_in_every_shape(job, {}, "Oslo\t1\n");
 }
 
 TEST_F(Rows, AClearQuotedLineEndVouchesForItsFileAlone) {

@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "base/page_pool.h"
 #include "base/units.h"
+#include "codecs/decoders.h"
+#include "codecs/decompress.h"
 #include "fuzz/targets.h"
-#include "io/decoders.h"
-#include "io/decompress.h"
+#include "runtime/page_pool.h"
 
 namespace quern::test {
 namespace {
@@ -26,7 +26,7 @@ std::optional<std::string> decode_plainly(std::string packed) {
 }  // namespace
 
 void fuzz_bzip2(Str bytes) {
-  limit_spare_pages(16 * kMiB);
+  page_pool().limit(16 * kMiB);
   const auto expected = decode_plainly(std::string(bytes));
   std::string text(kLargestText, '\0');
   try {

@@ -1,14 +1,14 @@
 #include <gtest/gtest.h>
 
-#include "base/page_pool.h"
 #include "base/units.h"
-#include "base/window_pool.h"
-#include "formats/utf8.h"
+#include "codecs/binary_formats.h"
+#include "codecs/compression.h"
+#include "codecs/decompress.h"
 #include "fuzz/targets.h"
-#include "io/binary_formats.h"
-#include "io/compression.h"
-#include "io/decompress.h"
+#include "runtime/page_pool.h"
+#include "runtime/window_pool.h"
 #include "support/framings.h"
+#include "text/utf8.h"
 
 namespace quern::test {
 namespace {
@@ -34,8 +34,8 @@ std::optional<std::string> unpack_in_steps(Str bytes, const std::string& name, s
 }  // namespace
 
 void fuzz_compression(Str bytes) {
-  limit_spare_pages(16 * kMiB);
-  limit_windows(64 * kMiB, true);
+  page_pool().limit(16 * kMiB);
+  window_pool().limit(64 * kMiB, true);
   for (const char* name : {"x", "x.lz4", "x.snappy", "x.sz"}) {
     EXPECT_EQ(unpack_in_steps(bytes, name, 1 + bytes.size() % 97),
               unpack_in_steps(bytes, name, 4096));

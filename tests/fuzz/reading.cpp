@@ -3,13 +3,14 @@
 #include <gtest/gtest.h>
 
 #include "api/job_setup.h"
-#include "base/page_pool.h"
-#include "plan/piece_reader.h"
+#include "exec/pipeline.h"
+#include "input/piece_reader.h"
+#include "runtime/page_pool.h"
 
 namespace quern::test {
 namespace {
 
-struct KeyList : Sink {
+struct KeyList : BatchSink {
   void push(Batch batch) override {
     for (const Record& record : batch) keys.emplace_back(record.key());
   }
@@ -27,8 +28,8 @@ Reading read_in_pieces(const JobFunction& function, const std::string& file_name
       files.add(path, bytes.size());
     });
   };
-  const CommandLine line{.quotes = quotes};
-  JobSetup setup(line, {list}, bad_records);
+  const Options options{.quotes = quotes};
+  JobSetup setup(options, nullptr, {list}, bad_records);
   Job job(setup);
   function(job);
   const Feed& feed = setup.plan().stages.at(0).feeds.at(0);
@@ -58,7 +59,7 @@ Reading read_in_pieces(const JobFunction& function, const std::string& file_name
 
 Reading read_however_cut(const JobFunction& function, const std::string& file_name, Str bytes,
                          Quotes quotes) {
-  limit_spare_pages(kMiB);
+  page_pool().limit(kMiB);
   Reading whole = read_in_pieces(function, file_name, bytes, quotes, 64 * kKiB);
   const Reading cut = read_in_pieces(function, file_name, bytes, quotes, 1 + bytes.size() % 97);
   EXPECT_EQ(cut.error, whole.error);

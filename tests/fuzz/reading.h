@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/fields.h"
+#include "tables/fields.h"
 
 namespace quern::test {
 

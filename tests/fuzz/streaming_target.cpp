@@ -1,13 +1,13 @@
 #include <gtest/gtest.h>
 #include <quern/error.h>
 
-#include "base/page_pool.h"
 #include "base/units.h"
 #include "fuzz/targets.h"
-#include "streaming/field_selection.h"
-#include "streaming/key_order.h"
-#include "streaming/line_parser.h"
-#include "streaming/partitioner.h"
+#include "hadoop/streaming/builtins/field_selection.h"
+#include "hadoop/streaming/keys/key_order.h"
+#include "hadoop/streaming/keys/partitioner.h"
+#include "hadoop/streaming/scripts/line_parser.h"
+#include "runtime/page_pool.h"
 #include "support/oracle.h"
 
 namespace quern::test {
@@ -82,7 +82,7 @@ void check_field_selection(Str options, const std::string& separator, const Text
 // The first line holds options for key fields or for selecting fields. The rest is a script's
 // output.
 void fuzz_streaming(Str bytes) {
-  limit_spare_pages(kMiB);
+  page_pool().limit(kMiB);
   const Str options = bytes.substr(0, bytes.find('\n'));
   const streaming::LineSplit split{std::array{"\t", ".", "::"}[bytes.size() % 3],
                                    1 + bytes.size() / 3 % 3};

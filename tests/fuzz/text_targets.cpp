@@ -5,12 +5,12 @@
 
 #include <format>
 
-#include "formats/utf8.h"
 #include "fuzz/reading.h"
 #include "fuzz/targets.h"
-#include "io/line_cuts.h"
 #include "support/kernel_twins.h"
 #include "support/oracle.h"
+#include "text/line_cuts.h"
+#include "text/utf8.h"
 
 namespace quern::test {
 namespace {
@@ -91,9 +91,8 @@ void fuzz_text(Str bytes) {
 
 void fuzz_rows(Str bytes) {
   check_decimal(std::string(bytes.substr(0, bytes.find('\n'))));
-  const ColumnOrder order{.usual = "movie,user,rating,date",
-                          .looks_usual = [](auto fields) { return fields.size() == 4; },
-                          .allows_blocks = true};
+  const ColumnOrder order{.usual = "movie:,user,rating,date",
+                          .looks_usual = [](auto fields) { return fields.size() == 4; }};
   const auto ratings = [&](Job& job) {
     join_fields(job.rows({}, {"movie|film", Column::of_numbers("rating")}, order));
   };

@@ -4,11 +4,11 @@
 
 #include <format>
 
-#include "formats/page_content.h"
-#include "formats/page_encoding.h"
-#include "formats/utf8.h"
 #include "fuzz/reading.h"
 #include "fuzz/targets.h"
+#include "text/utf8.h"
+#include "web/page_content.h"
+#include "web/page_encoding.h"
 
 namespace quern::test {
 namespace {

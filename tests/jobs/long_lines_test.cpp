@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "base/record_limit.h"
 #include "cli/command.h"
-#include "io/line_cuts.h"
+#include "runtime/record_limit.h"
 #include "support/oracle.h"
+#include "text/line_cuts.h"
 
 namespace quern::test {
 namespace {

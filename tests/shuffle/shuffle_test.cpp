@@ -21,12 +21,12 @@ namespace {
 using Input = std::vector<std::pair<std::string, uint64_t>>;
 using Grouped = std::vector<std::pair<std::string, std::vector<uint64_t>>>;
 
-// Stretches of distinct keys, of a few keys and of one, some with long common prefixes.
-Input make_input(size_t stretch) {
+// Ranges of distinct keys, of a few keys and of one, some with long common prefixes.
+Input make_input(size_t range) {
   std::mt19937 random(3);
   Input input;
-  for (const size_t keys : {size_t{1} << 30, size_t{500}, size_t{1}, stretch / 2}) {
-    for (size_t i = 0; i < stretch; ++i) {
+  for (const size_t keys : {size_t{1} << 30, size_t{500}, size_t{1}, range / 2}) {
+    for (size_t i = 0; i < range; ++i) {
       const size_t key = random() % keys;
       const size_t prefix = key % 64 == 1 ? 150 : key % 4 * 6;
       input.emplace_back(std::string(prefix, '\0') + (key == 2 ? "" : std::to_string(key)),
@@ -49,12 +49,12 @@ void fill(Shuffle& shuffle, const Input& input) {
   const size_t unit_size = input.size() / 3 + 1;
   for (size_t unit = 0; unit * unit_size < input.size(); ++unit) {
     collectors[unit % 2].enter({unit}, {unit + 1});
-    detail::BatchWriter writer(collectors[unit % 2]);
+    detail::BatchBuffer batch(collectors[unit % 2]);
     for (size_t i = unit * unit_size; i < std::min(input.size(), (unit + 1) * unit_size); ++i) {
-      detail::Pen pen(writer);
-      Emitter<Str, uint64_t>{pen}(input[i].first, input[i].second);
+      detail::RecordWriter writer(batch);
+      Emitter<Str, uint64_t>{writer}(input[i].first, input[i].second);
     }
-    writer.flush();
+    batch.flush();
   }
   for (Collector& collector : collectors) collector.finish();
   shuffle.finish(2);
@@ -130,7 +130,7 @@ TEST_P(ShuffleModel, CombinesByHashInInputOrder) {
 
 INSTANTIATE_TEST_SUITE_P(Budget, ShuffleModel, ::testing::Values(kMiB, kGiB));
 
-// These keys all have one hash, so dealing them into buckets again cannot part them.
+// These keys all have one hash, so partitioning them again cannot part them.
 TEST(HashCombining, FallsBackOnSorting) {
   const test::Scratch scratch;
   constexpr uint64_t kZeroOfHash = 0xa0761d6478bd642f;
@@ -159,15 +159,15 @@ TEST(Merge, OrdersKeysOfEverySizeFromAnyNumberOfRuns) {
     collector.break_always();
     for (size_t run = 0; run < runs; ++run) {
       collector.enter({run}, {run + 1});
-      detail::BatchWriter writer(collector);
+      detail::BatchBuffer batch(collector);
       for (size_t i = 0; i < 3000 / runs + 2; ++i) {
         std::string key(random() % 19, random() % 2 == 0 ? '\0' : '\xFF');
         if (!key.empty()) key.back() = static_cast<char>(random() % 3 - 1);
-        detail::Pen pen(writer);
-        Emitter<Str, uint64_t>{pen}(key, input.size());
+        detail::RecordWriter writer(batch);
+        Emitter<Str, uint64_t>{writer}(key, input.size());
         input.emplace_back(key, input.size());
       }
-      writer.flush();
+      batch.flush();
     }
     collector.finish();
     shuffle.finish(2);

@@ -34,13 +34,13 @@ void check_count_letters(const Kernels& set, std::string_view text) {
   ASSERT_EQ(found, expected);
 }
 
-void check_find_last_label_colon(const Kernels& set, std::string_view text) {
+void check_find_last_heading_colon(const Kernels& set, std::string_view text) {
   size_t expected = std::string_view::npos;
   for (size_t i = 1; i < text.size(); ++i) {
-    const bool goes_on = text.substr(i + 1, 1).find_first_of("0123456789:") == 0;
-    if (text[i] == ':' && text[i - 1] >= '0' && text[i - 1] <= '9' && !goes_on) expected = i;
+    const bool goes_on = text.substr(i + 1, 1).find_first_of("/0123456789:") == 0;
+    if (text[i] == ':' && text[i - 1] != ':' && !goes_on) expected = i;
   }
-  ASSERT_EQ(set.find_last_label_colon(text), expected) << text;
+  ASSERT_EQ(set.find_last_heading_colon(text), expected) << text;
 }
 
 void check_list_either_byte(const Kernels& set, std::string_view text) {
@@ -163,7 +163,7 @@ void expect_plain_results(const Kernels& set, std::string_view text) {
   check_count_line_ends(set, text);
   check_count_byte(set, text);
   check_count_letters(set, text);
-  check_find_last_label_colon(set, text);
+  check_find_last_heading_colon(set, text);
   check_list_either_byte(set, text);
   check_list_words(set, text);
   check_find(set, text);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/kernels.h"
+#include "text/kernels.h"
 
 // Compares vector kernels with plain loops that do the same.
 

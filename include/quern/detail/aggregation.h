@@ -10,6 +10,14 @@ namespace quern::detail {
 template <typename A, typename V>
 using StateOf = std::remove_cvref_t<decltype(std::declval<const A&>().start(std::declval<V>()))>;
 
+template <typename A, typename V>
+using FinishOf = decltype(std::declval<const A&>().finish(std::declval<StateOf<A, V>>()));
+
+// Whether a result that is made of nothing, such as 0 or std::nullopt, is right for no values.
+template <typename A, typename V>
+inline constexpr bool kIsZeroIfEmpty =
+    Optional<FinishOf<A, V>> || requires { requires A::kZeroIfEmpty; };
+
 // Several aggregates as one, whose state and result are tuples.
 template <typename V, typename Indices, typename... Aggregates>
 struct AllOf;

@@ -320,6 +320,15 @@ struct Codec<std::vector<T>> {
   }
 };
 
+template <>
+struct Codec<Cells> {
+  static size_t bound(const Cells& cells);
+  template <Form>
+  static char* put(char* out, const Cells& cells);
+  template <Form>
+  static Cells take(Reader& reader);
+};
+
 // The result may refer to `scratch`, until the next key is decoded with it.
 template <typename K>
 inline K decode_key(PaddedStr bytes, Scratch& scratch) {

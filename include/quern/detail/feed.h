@@ -42,15 +42,20 @@ class PageOperator : public Operator {
   virtual void run(const Page& page) = 0;
 };
 
+class SplitOperator : public Operator {
+ public:
+  virtual void run(size_t split) = 0;
+};
+
 class GroupOperator : public Operator {
  public:
   // Reads one partition of each input, in key order.
   virtual void run(std::span<const std::unique_ptr<Cursor>> inputs) = 0;
 };
 
-class RecordOperator : public Operator, public Sink {};
+class RecordOperator : public Operator, public BatchSink {};
 
-template <typename Kind, typename Target = Sink>
+template <typename Kind, typename Target = BatchSink>
 using Factory = std::function<std::unique_ptr<Kind>(Target&)>;
 
 // See TextInput::carry. States and summaries are encoded values. Thread-safe.
@@ -75,7 +80,21 @@ struct TextSource {
   std::optional<PageCounters> pages;  // set if the documents hold pages, and not lines
 };
 
+// A source of the user's own; see <quern/source.h>.
+struct OwnSource {
+  size_t splits = 0;
+  uint64_t split_bytes = 0;
+  Factory<SplitOperator> read;
+};
+
 using StageId = size_t;
+
+// Leaves out some of the values of one of a feed's grouped inputs.
+struct ValueFilter {
+  size_t input = 0;
+  bool drops_repeats = false;  // and nothing else, so the shuffle may begin with that
+  std::function<std::unique_ptr<Cursor>(std::unique_ptr<Cursor>)> apply;
+};
 
 // A source of records, and the functions they pass through on the way to a shuffle or the result.
 struct Feed {
@@ -83,6 +102,8 @@ struct Feed {
   std::optional<TextSource> text;
   Factory<TextOperator> map;
   Factory<PageOperator> map_page;
+  // or a source of the user's own,
+  std::optional<OwnSource> source;
   // or earlier stages. Without `reduce` there is one, and its records are passed on as they are.
   std::vector<StageId> inputs;
   Factory<GroupOperator> reduce;
@@ -92,7 +113,10 @@ struct Feed {
   // all.
   uint64_t limit = 0;
 
+  std::vector<ValueFilter> value_filters;
+
   std::vector<Factory<RecordOperator>> steps;
+  std::vector<StageId> broadcasts;  // that the steps look keys up in
 
   bool looks_up(size_t input) const { return (looked_up >> input & 1) != 0; }
 };

@@ -13,9 +13,27 @@ struct ShuffleSpec;
 struct Until {
   std::optional<Counter> unchanged;  // a round has added nothing to this counter
   uint64_t rounds = 0;
+  // A round has changed the values by no more than this, added up over all keys. Without `rounds`,
+  // the job fails if a thousand have not come to that.
+  std::optional<double> tolerance;
 };
 
 namespace detail {
+
+class BroadcastTable;
+
+// Where the functions of later stages find a stage's result. The back end fills it before they run.
+struct BroadcastSlot {
+  StageId stage = 0;
+  const BroadcastTable* table = nullptr;
+
+  // The key's encoded values, end to end; empty if it has none. Thread-safe.
+  PaddedStr find(PaddedStr key) const;
+  // The same, for the key Unit.
+  PaddedStr only() const;
+};
+
+[[noreturn]] void fail_total_of_nothing();
 
 // Pairs<K, V> without its types: feeds that have not reached a shuffle yet. Its methods add stages
 // to the plan, and are compiled once.
@@ -23,9 +41,9 @@ class Flow {
  public:
   // What is known about the records.
   struct Facts {
-    bool ordered = false;        // they are in the order in which to write them
-    bool order_is_moot = false;  // records that have the same key are alike, or there are none
-    bool one_per_input = false;  // each record, or group, of the feed's input gives just one
+    bool ordered = false;          // they are in the order in which to write them
+    bool order_is_unused = false;  // records that have the same key are alike, or there are none
+    bool one_per_input = false;    // each record, or group, of the feed's input gives just one
   };
   static constexpr Facts kKeepsAll{true, true, true};
 
@@ -36,13 +54,22 @@ class Flow {
   // Tells it what the types of its records imply.
   Flow typed(KeyWriter write_key, bool values_are_alike) const;
   Flow concat(const Flow& other) const;
+  // For the result of `grouped`.
+  Flow filtered(ValueFilter filter) const;
+
+  std::shared_ptr<const BroadcastSlot> broadcast() const;
+  // Its steps may look keys up in that.
+  Flow using_broadcast(const BroadcastSlot& slot) const;
 
   Flow combined(std::shared_ptr<const Combiner> combiner) const;
   Flow grouped() const;
   Flow sorted() const;
   Flow in_input_order() const;
   Flow top(uint64_t count) const;
-  Flow iterated(const Until& until, std::function_ref<Flow(const Flow&)> round) const;
+  // For a tolerance, `changes(before, after)` gives doubles under the key Unit. Both of its
+  // arguments can be read as groups.
+  Flow iterated(const Until& until, std::function_ref<Flow(const Flow&)> round,
+                std::function_ref<Flow(const Flow& before, const Flow& after)> changes) const;
   Flow accumulated(const std::shared_ptr<const Combiner>& combiner, const Until& until,
                    std::function_ref<Flow(const Flow& latest, const Flow& earlier)> round) const;
 
@@ -51,11 +78,12 @@ class Flow {
   static Flow reduced(std::span<const Flow> inputs, uint64_t looked_up,
                       Factory<GroupOperator> reduce, bool keeps_keys);
 
-  void write(Table table) const;
+  // `name` is empty for a job's only result.
+  void write(Str name, Table table) const;
 
  private:
   StageId add_stage(const char* purpose, const ShuffleSpec& spec) const;
-  Flow read_back(StageId stage, bool order_is_moot) const;
+  Flow read_back(StageId stage, bool order_is_unused) const;
 
   Plan* plan_;
   std::vector<Feed> feeds_;

@@ -142,6 +142,7 @@ struct TopFold {
 template <typename Fold, typename Field>
 struct FoldOf {
   static constexpr bool kCommutative = true;
+  static constexpr bool kZeroIfEmpty = std::same_as<Fold, SumFold> || std::same_as<Fold, TopFold>;
 
   Fold fold;
   Field field;
@@ -182,6 +183,7 @@ FoldOf<Fold, Field> fold_of(Fold fold, Field field) {
 template <typename Field>
 struct CountOf {
   static constexpr bool kCommutative = true;
+  static constexpr bool kZeroIfEmpty = true;
 
   Field field;
 
@@ -217,6 +219,8 @@ struct Holistic {
 
 template <typename Field>
 struct DistinctCountOf : Holistic {
+  static constexpr bool kZeroIfEmpty = true;
+
   Field field;
 
   static uint64_t start(const auto& /*value*/) { return 0; }

@@ -8,63 +8,74 @@
 
 namespace quern::detail {
 
-// An operator with a function and a writer for what that emits.
+// An operator with a function and a buffer for what that emits.
 template <typename Kind, typename Function>
 class EmittingOperator : public Kind {
  public:
-  EmittingOperator(const Function& user_function, Sink& sink)
-      : function(user_function), writer(sink) {}
-  void flush() override { writer.flush(); }
+  EmittingOperator(const Function& user_function, BatchSink& sink)
+      : function(user_function), emitted(sink) {}
+  void flush() override { emitted.flush(); }
 
  protected:
   Function function;
-  BatchWriter writer;
+  BatchBuffer emitted;
 };
 
 template <template <typename> class Concrete, typename Function>
 auto factory_of(Function function) {
-  return [function = std::move(function)](Sink& sink) {
+  return [function = std::move(function)](BatchSink& sink) {
     return std::make_unique<Concrete<Function>>(function, sink);
   };
 }
 
-// Calls `function(text, carried, pen)`.
+// Calls `function(text, carried, writer)`.
 template <typename Function>
 class TextMapper : public EmittingOperator<TextOperator, Function> {
  public:
   using EmittingOperator<TextOperator, Function>::EmittingOperator;
   void run(Text text, Str carried) override {
-    Pen pen(this->writer);
-    this->function(text, carried, pen);
+    RecordWriter writer(this->emitted);
+    this->function(text, carried, writer);
   }
 };
 
-// Calls `function(page, pen)`.
+// Calls `function(page, writer)`.
 template <typename Function>
 class PageMapper : public EmittingOperator<PageOperator, Function> {
  public:
   using EmittingOperator<PageOperator, Function>::EmittingOperator;
   void run(const Page& page) override {
-    Pen pen(this->writer);
-    this->function(page, pen);
+    RecordWriter writer(this->emitted);
+    this->function(page, writer);
   }
 };
 
-// Calls `function(record, scratch, pen)`.
+// Calls `function(split, writer)`.
+template <typename Function>
+class SplitMapper : public EmittingOperator<SplitOperator, Function> {
+ public:
+  using EmittingOperator<SplitOperator, Function>::EmittingOperator;
+  void run(size_t split) override {
+    RecordWriter writer(this->emitted);
+    this->function(split, writer);
+  }
+};
+
+// Calls `function(record, scratch, writer)`.
 template <typename Function>
 class RecordMapper : public EmittingOperator<RecordOperator, Function> {
  public:
   using EmittingOperator<RecordOperator, Function>::EmittingOperator;
   void push(Batch batch) override {
-    Pen pen(this->writer);
-    for (const Record record : batch) this->function(record, scratch_, pen);
+    RecordWriter writer(this->emitted);
+    for (const Record record : batch) this->function(record, scratch_, writer);
   }
 
  private:
   Scratch scratch_;
 };
 
-// Calls `function(key, readers, scratch, pen)`.
+// Calls `function(key, readers, scratch, writer)`.
 template <typename Function>
 class Reducer : public EmittingOperator<GroupOperator, Function> {
  public:
@@ -73,9 +84,9 @@ class Reducer : public EmittingOperator<GroupOperator, Function> {
     std::vector<GroupReader> readers;
     readers.reserve(inputs.size());
     for (const auto& input : inputs) readers.emplace_back(*input);
-    Pen pen(this->writer);
+    RecordWriter writer(this->emitted);
     while (begin_next_group(readers, key_)) {
-      this->function(key_.view(), readers, scratch_, pen);
+      this->function(key_.view(), readers, scratch_, writer);
       for (GroupReader& reader : readers) reader.end_group();
     }
   }
@@ -87,17 +98,18 @@ class Reducer : public EmittingOperator<GroupOperator, Function> {
 
 // Writes a record under a key that is encoded already.
 template <typename V>
-[[gnu::always_inline]] inline void write_value(Pen& pen, PaddedStr key, const V& value) {
-  Emitter<Str, V>{pen}(key, value);
+[[gnu::always_inline]] inline void write_value(RecordWriter& writer, PaddedStr key,
+                                               const V& value) {
+  Emitter<Str, V>{writer}(key, value);
 }
 
 // Copies a record, with `prefix` encoded in front of its key.
 template <typename... Prefix>
-[[gnu::always_inline]] inline void write_record(Pen& pen, const Record& record,
+[[gnu::always_inline]] inline void write_record(RecordWriter& writer, const Record& record,
                                                 const Prefix&... prefix) {
-  char* key = pen.reserve((record.bytes().size() + ... + Codec<Prefix>::bound(prefix)));
+  char* key = writer.reserve((record.bytes().size() + ... + Codec<Prefix>::bound(prefix)));
   ((key = Codec<Prefix>::template put<Form::key>(key, prefix)), ...);
-  pen.commit(key + record.key_size, put_bytes(key, record.bytes()));
+  writer.commit(key + record.key_size, put_bytes(key, record.bytes()));
 }
 
 // For the few values that are stored on their own, without padding.

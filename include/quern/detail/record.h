@@ -27,9 +27,9 @@ inline constexpr size_t kBatchSize = 512;
 // At most kBatchSize records.
 using Batch = std::span<const Record>;
 
-class Sink {
+class BatchSink {
  public:
-  virtual ~Sink() = default;
+  virtual ~BatchSink() = default;
 
   // The batch is valid during the call.
   virtual void push(Batch batch) = 0;
@@ -43,19 +43,19 @@ class Cursor {
   virtual Batch next() = 0;
 };
 
-// Gathers records into batches for a sink. Write through a Pen.
-class BatchWriter {
+// Gathers records into batches for a sink. Write through a RecordWriter.
+class BatchBuffer {
  public:
-  explicit BatchWriter(Sink& sink);
-  BatchWriter(const BatchWriter&) = delete;
+  explicit BatchBuffer(BatchSink& sink);
+  BatchBuffer(const BatchBuffer&) = delete;
 
-  void flush() { tip_ = flush(tip_); }
+  void flush() { cursor_ = flush(cursor_); }
 
  private:
-  friend class Pen;
+  friend class RecordWriter;
 
   // Where the next record goes.
-  struct Tip {
+  struct WriteCursor {
     char* bytes;
     Record* record;
   };
@@ -63,46 +63,46 @@ class BatchWriter {
   // There is always room to fill the batch with records of this size, so they need no check.
   static constexpr size_t kSmallRecord = 96;
 
-  Tip flush(Tip at);
-  Tip reserve_large(Tip at, size_t size);
+  WriteCursor flush(WriteCursor at);
+  WriteCursor reserve_large(WriteCursor at, size_t size);
 
-  Sink& sink_;
-  Tip tip_{};
+  BatchSink& sink_;
+  WriteCursor cursor_{};
   std::vector<char> bytes_;
   std::array<Record, kBatchSize> records_;
 };
 
-// Holds a writer's position for the length of a loop, where it can stay in registers. A writer has
-// one pen at a time, and is flushed only between pens.
-class Pen {
+// Holds a batch's cursor for the length of a loop, where it can stay in registers. A batch has one
+// writer at a time, and is flushed only between writers.
+class RecordWriter {
  public:
-  explicit Pen(BatchWriter& writer) : writer_(writer), tip_(writer.tip_) {}
-  Pen(const Pen&) = delete;
-  ~Pen() { writer_.tip_ = tip_; }
+  explicit RecordWriter(BatchBuffer& batch) : batch_(batch), cursor_(batch.cursor_) {}
+  RecordWriter(const RecordWriter&) = delete;
+  ~RecordWriter() { batch_.cursor_ = cursor_; }
 
   // Room for a record of up to `size` bytes, and for overshooting it by the padding.
   [[gnu::always_inline]] char* reserve(size_t size) {
-    if (size > BatchWriter::kSmallRecord) [[unlikely]] {
-      tip_ = writer_.reserve_large(tip_, size);
+    if (size > BatchBuffer::kSmallRecord) [[unlikely]] {
+      cursor_ = batch_.reserve_large(cursor_, size);
     }
-    return tip_.bytes;
+    return cursor_.bytes;
   }
 
   // Records are aligned, and both sizes are written at once: stores are most of their cost.
   [[gnu::always_inline]] void commit(const char* key_end, const char* end) {
-    const uint64_t sizes = (key_end - tip_.bytes) | (end - key_end) << 32;
-    tip_.record->data = tip_.bytes;
-    std::memcpy(reinterpret_cast<char*>(tip_.record++) + offsetof(Record, key_size), &sizes,
+    const uint64_t sizes = (key_end - cursor_.bytes) | (end - key_end) << 32;
+    cursor_.record->data = cursor_.bytes;
+    std::memcpy(reinterpret_cast<char*>(cursor_.record++) + offsetof(Record, key_size), &sizes,
                 sizeof sizes);
-    tip_.bytes += (end - tip_.bytes + 15) & -16;
-    if (tip_.record == writer_.records_.data() + kBatchSize) [[unlikely]] {
-      tip_ = writer_.flush(tip_);
+    cursor_.bytes += (end - cursor_.bytes + 15) & -16;
+    if (cursor_.record == batch_.records_.data() + kBatchSize) [[unlikely]] {
+      cursor_ = batch_.flush(cursor_);
     }
   }
 
  private:
-  BatchWriter& writer_;
-  BatchWriter::Tip tip_;
+  BatchBuffer& batch_;
+  BatchBuffer::WriteCursor cursor_;
 };
 
 // A combining function, with its value type erased. Thread-safe.

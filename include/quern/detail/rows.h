@@ -19,6 +19,11 @@ class RowWriter {
   virtual void fraction(double value) = 0;
   virtual void fraction(Decimal value) = 0;
   virtual void missing() = 0;
+  // These four fall back on text and numbers.
+  virtual void raw(Str value) { text(value); }
+  virtual void boolean(bool value) { scalars(std::array{uint64_t{value}}); }
+  virtual void date(Date value) { text(value.to_string()); }
+  virtual void timestamp(Timestamp value) { text(value.to_string()); }
   // What long lists are made of comes in bulk. Outside a list there is just one.
   virtual void scalars(std::span<const uint64_t> values) = 0;
   virtual void scalars(std::span<const Document> values) = 0;
@@ -28,16 +33,19 @@ class RowWriter {
   virtual void end_row() = 0;
 };
 
-enum class CellType : uint8_t { text, integer, real, decimal, place, list };
-
 struct Table {
-  std::vector<std::string> columns;
-  std::vector<CellType> types;
+  std::vector<Field> columns;
   size_t key_columns = 0;
-  bool verbatim = false;       // tsv gets no escapes
-  bool drops_repeats = false;  // from its lists
-  Factory<RecordOperator, RowWriter> rows;
+  Factory<RecordOperator, RowWriter> rows;  // null if the records are taken as they are
 };
+
+Table table_of(std::initializer_list<Str> names, const std::vector<CellType>& types,
+               size_t key_columns, Factory<RecordOperator, RowWriter> rows);
+
+// For keys that are Cells, and values that are Cells, or Unit if `values` is empty.
+Table table_of_cells(std::vector<Field> keys, const std::vector<Field>& values, bool has_values);
+
+void write_cell(RowWriter& row, const Cell& cell);
 
 template <typename T>
 concept Bulk = requires(RowWriter& row, std::span<const T> values) { row.scalars(values); };
@@ -49,8 +57,13 @@ concept Spread =
 
 template <typename T>
 constexpr CellType cell_type() {
-  if constexpr (String<T> || std::same_as<T, char> || (Atom<T> && !std::same_as<T, Place>)) {
+  if constexpr (String<T> || std::same_as<T, char> || std::same_as<T, Document> ||
+                std::same_as<T, Raw>) {
     return CellType::text;
+  } else if constexpr (std::same_as<T, Date> || std::same_as<T, Timestamp>) {
+    return std::same_as<T, Date> ? CellType::date : CellType::timestamp;
+  } else if constexpr (std::same_as<T, bool>) {
+    return CellType::boolean;
   } else if constexpr (Integer<T> || std::is_enum_v<T>) {
     return CellType::integer;
   } else if constexpr (Floating<T> || std::same_as<T, Decimal>) {
@@ -89,8 +102,16 @@ void write_cells(RowWriter& row, const T& value) {
     row.text({&value, 1});
   } else if constexpr (Bulk<T>) {
     row.scalars(std::span(&value, 1));
-  } else if constexpr (Atom<T>) {
-    row.text(value.to_string());
+  } else if constexpr (std::same_as<T, Raw>) {
+    row.raw(value.text);
+  } else if constexpr (std::same_as<T, Date>) {
+    row.date(value);
+  } else if constexpr (std::same_as<T, Timestamp>) {
+    row.timestamp(value);
+  } else if constexpr (std::same_as<T, bool>) {
+    row.boolean(value);
+  } else if constexpr (std::same_as<T, Cell>) {
+    write_cell(row, value);
   } else if constexpr (std::is_integral_v<T>) {
     if (std::cmp_less(+value, 0)) return row.negative(0 - static_cast<uint64_t>(value));
     write_cells(row, static_cast<uint64_t>(value));
@@ -155,76 +176,50 @@ class PairRows : public RecordOperator {
 template <typename K, typename V>
 class ListRows : public RecordOperator {
  public:
-  ListRows(RowWriter& row, bool drop_repeats) : row_(row), drop_repeats_(drop_repeats) {}
+  explicit ListRows(RowWriter& row) : row_(row) {}
 
   void push(Batch batch) override {
     for (const Record& record : batch) {
       if (!in_row_ || !equal(record.key(), key_.view())) begin_row(record.key());
+      Reader values = reader_of(record.value());
       if constexpr (Bulk<V>) {
-        add_in_bulk(reader_of(record.value()));
+        add_in_bulk(values);
       } else {
-        add_singly(reader_of(record.value()));
+        while (values.in != values.end) write_item(row_, take_value<V>(values));
       }
     }
   }
 
   void flush() override {
     if (!std::exchange(in_row_, false)) return;
-    write_pending();
+    if constexpr (Bulk<V>)
+      row_.scalars(std::span<const V>(pending_.data(), std::exchange(pending_count_, 0)));
     row_.end_list();
     row_.end_row();
   }
 
  private:
-  void add_singly(Reader values) {
-    PaddedStr previous = last_bytes_.view();
-    while (values.in != values.end) {
-      const char* const begin = values.in;
-      const V value = take_value<V>(values);
-      const PaddedStr bytes(begin, values.in - begin);
-      if (!drop_repeats_ || !equal(bytes, std::exchange(previous, bytes))) write_item(row_, value);
-    }
-    if (drop_repeats_) last_bytes_.assign(previous);
-  }
-
-  // The last value stays pending, to be compared with the next.
   void add_in_bulk(Reader values) {
-    const bool keeps_repeats = !drop_repeats_;
     size_t count = pending_count_;
-    V last = count > 0 ? pending_[count - 1] : V{};
     while (values.in != values.end) {
-      const V value = take_value<V>(values);
-      pending_[count] = value;
-      count += keeps_repeats || count == 0 || value != last ? 1 : 0;
-      last = value;
-      if (count < pending_.size()) continue;
-      pending_count_ = count - 1;
-      write_pending();
-      pending_[0] = last;
-      count = 1;
+      pending_[count++] = take_value<V>(values);
+      if (count == pending_.size())
+        row_.scalars(std::span<const V>(pending_.data(), std::exchange(count, 0)));
     }
     pending_count_ = count;
-  }
-
-  void write_pending() {
-    if constexpr (Bulk<V>)
-      row_.scalars(std::span<const V>(pending_.data(), std::exchange(pending_count_, 0)));
   }
 
   void begin_row(PaddedStr key) {
     flush();
     in_row_ = true;
     key_.assign(key);
-    last_bytes_.assign({key.data(), 0});  // no value is encoded as nothing
     write_cells(row_, decode_key<K>(key, scratch_));
     row_.begin_list();
   }
 
   RowWriter& row_;
-  bool drop_repeats_;
   bool in_row_ = false;
   PaddedString key_;
-  PaddedString last_bytes_;
   std::array<V, Bulk<V> ? kBatchSize : 0> pending_;
   size_t pending_count_ = 0;
   Scratch scratch_;

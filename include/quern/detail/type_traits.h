@@ -1,7 +1,6 @@
 #pragma once
 
-#include <quern/decimal.h>
-#include <quern/time.h>
+#include <quern/cell.h>
 #include <quern/types.h>
 
 #include <array>
@@ -37,7 +36,7 @@ template <typename T>
 concept String = std::same_as<T, Str> || std::same_as<T, std::string>;
 template <typename T>
 concept Scalar = Integer<T> || Floating<T> || String<T> || std::is_enum_v<T> ||
-                 std::same_as<T, Decimal> || std::same_as<T, Unit>;
+                 std::same_as<T, Decimal> || std::same_as<T, Unit> || std::same_as<T, Cells>;
 
 template <typename T>
 concept Optional = kIsA<T, std::optional>;
@@ -58,7 +57,7 @@ concept Product = Tuple<T> || Struct<T>;
 // Structs of quern's own, which stand for one thing.
 template <typename T>
 concept Atom = std::same_as<T, Document> || std::same_as<T, Place> || std::same_as<T, Date> ||
-               std::same_as<T, Timestamp>;
+               std::same_as<T, Timestamp> || std::same_as<T, Raw>;
 
 template <typename... Types>
 struct TypeList {};

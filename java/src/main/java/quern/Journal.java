@@ -48,12 +48,12 @@ final class Journal {
   /** Notes what the draft and the folder hold now. */
   static Journal plan(FileSystem files, Path draft, Path folder) throws IOException {
     Journal journal = new Journal(files, files.makeQualified(draft), folder);
-    for (FileStatus file : journal.entries(folder).values()) {
-      journal.oldVersions.add(version(file));
-    }
-    for (FileStatus file : files.listStatus(draft)) {
-      if (file.isFile()) {
-        journal.newSizes.put(file.getPath().getName(), file.getLen());
+    journal.entries(folder).forEach((name, file) -> journal.oldVersions.add(version(name, file)));
+    // Unlike `entries`, this fails if the draft is gone.
+    files.getFileStatus(draft);
+    for (Map.Entry<String, FileStatus> entry : journal.entries(draft).entrySet()) {
+      if (entry.getValue().isFile()) {
+        journal.newSizes.put(entry.getKey(), entry.getValue().getLen());
       }
     }
     return journal;
@@ -97,9 +97,10 @@ final class Journal {
   /** Whether somebody has changed the folder or the draft, so that to go on would lose files. */
   boolean isOutOfDate() throws IOException {
     Set<String> found = new HashSet<>(entries(draft).keySet());
-    for (FileStatus file : entries(folder).values()) {
-      String name = file.getPath().getName();
-      if (oldVersions.contains(version(file))) {
+    for (Map.Entry<String, FileStatus> entry : entries(folder).entrySet()) {
+      String name = entry.getKey();
+      FileStatus file = entry.getValue();
+      if (oldVersions.contains(version(name, file))) {
         continue;
       }
       if (newSizes.getOrDefault(name, -1L) != file.getLen()) {
@@ -134,31 +135,56 @@ final class Journal {
       delete.apply(ResultFolder.SUCCESS);
     }
     inParallel(obsolete, delete);
-    files.mkdirs(folder);
+    deleteEmptySubfolders(folder);
+    Set<Path> parents = new HashSet<>();
+    waiting.forEach(name -> parents.add(new Path(folder, name).getParent()));
+    for (Path parent : parents) {
+      files.mkdirs(parent);
+    }
     boolean hasSuccess = waiting.remove(ResultFolder.SUCCESS);
     inParallel(waiting, move);
     if (hasSuccess) {
       move.apply(ResultFolder.SUCCESS);
     }
     // The run that made these two may be gone.
+    deleteEmptySubfolders(draft);
     deleteIfEmpty(draft);
     deleteIfEmpty(draft.getParent());
   }
 
-  private static String version(FileStatus file) {
-    return file.getPath().getName() + "/" + file.getLen() + "/" + file.getModificationTime();
+  private static String version(String name, FileStatus file) {
+    return name + "/" + file.getLen() + "/" + file.getModificationTime();
   }
 
+  /** Whether it holds one of several results. A committer's own folders are hidden. */
+  private static boolean isSubfolder(FileStatus entry) {
+    return entry.isDirectory() && Character.isLetter(entry.getPath().getName().charAt(0));
+  }
+
+  /** By their paths from `parent`. A subfolder is listed as its files. */
   private Map<String, FileStatus> entries(Path parent) throws IOException {
     Map<String, FileStatus> entries = new TreeMap<>();
     for (FileStatus entry : ResultFolder.listOrNone(files, parent)) {
-      entries.put(entry.getPath().getName(), entry);
+      String name = entry.getPath().getName();
+      if (isSubfolder(entry)) {
+        entries(entry.getPath()).forEach((inner, file) -> entries.put(name + "/" + inner, file));
+      } else {
+        entries.put(name, entry);
+      }
     }
     return entries;
   }
 
+  private void deleteEmptySubfolders(Path parent) throws IOException {
+    for (FileStatus entry : ResultFolder.listOrNone(files, parent)) {
+      if (isSubfolder(entry)) {
+        deleteIfEmpty(entry.getPath());
+      }
+    }
+  }
+
   private void deleteIfEmpty(Path parent) throws IOException {
-    if (entries(parent).isEmpty()) {
+    if (ResultFolder.listOrNone(files, parent).length == 0) {
       files.delete(parent, false);
     }
   }

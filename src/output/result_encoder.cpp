@@ -1,0 +1,69 @@
+#include "output/result_encoder.h"
+
+#include "shuffle/run.h"
+
+namespace quern {
+namespace {
+
+// A frame is its size, and then entries as in a block of a run.
+using FrameSize = uint64_t;
+constexpr size_t kUsualFrame = 256 * kKiB;
+
+}  // namespace
+
+ResultEncoder::ResultEncoder(const Output& output, const FileList& documents,
+                             const OutputSettings& settings, size_t memory,
+                             std::function<void(Str)> write)
+    : write_(std::move(write)),
+      formatter_(settings.delivers_records() ? nullptr
+                                             : make_row_formatter(settings.format, output.table,
+                                                                  documents, memory, write_)),
+      sampler_(documents, formatter_.get()) {
+  if (!output.table.rows) return;
+  cells_ = formatter_ && settings.report.empty() ? output.table.rows(*formatter_)
+                                                 : output.table.rows(sampler_);
+}
+
+void ResultEncoder::push(Batch batch) {
+  if (cells_) cells_->push(batch);
+  if (formatter_) return;
+  for (const Record& record : batch) {
+    char* out = frame_.reserve(sizeof(FrameSize) + entry_size(record));
+    if (frame_.size() == 0) out += sizeof(FrameSize);
+    frame_.set_end(put_entry(out, record));
+    if (frame_.size() >= kUsualFrame) write_frame();
+  }
+}
+
+void ResultEncoder::write_frame() {
+  const FrameSize size = frame_.size();
+  if (size == 0) return;
+  std::memcpy(frame_.data(), &size, sizeof size);
+  write_({frame_.data(), size});
+  frame_.clear();
+}
+
+ResultEncoder::Rows ResultEncoder::flush() {
+  if (cells_) cells_->flush();
+  write_frame();
+  return {formatter_ ? formatter_->flush() : sampler_.take_count(), sampler_.take()};
+}
+
+void RecordDecoder::decode(Str bytes, BatchSink& sink) {
+  unread_.set_end(detail::put_bytes(unread_.reserve(bytes.size()), bytes));
+  Str rest(unread_.data(), unread_.size());
+  std::array<Record, kBatchSize> batch;
+  while (rest.size() >= sizeof(FrameSize) && rest.size() >= detail::load<FrameSize>(rest.data())) {
+    const char* in = rest.data() + sizeof(FrameSize);
+    rest.remove_prefix(detail::load<FrameSize>(rest.data()));
+    while (in != rest.data()) {
+      size_t count = 0;
+      while (in != rest.data() && count < batch.size()) batch[count++] = take_entry(in);
+      sink.push({batch.data(), count});
+    }
+  }
+  if (rest.size() < unread_.size())
+    unread_.set_end(std::copy(rest.begin(), rest.end(), unread_.data()));
+}
+
+}  // namespace quern
