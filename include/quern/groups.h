@@ -64,7 +64,7 @@ class Groups {
   Groups unique() const
     requires(sizeof...(Vs) == 1)
   {
-    return with_filter(detail::value_filter<Vs...>(detail::DiffersFromLast(), true));
+    return with_filter(detail::value_filter<Vs...>(detail::DiffersFromLast<Vs...>(), true));
   }
 
   // Makes the groups the job's result: a row for each key, with its values as a list in the last

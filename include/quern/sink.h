@@ -16,7 +16,8 @@ struct Schema {
 };
 
 // Gets typed rows, in order. Calls come one at a time, but from any thread; an exception ends the
-// job. A Document comes as its name, and a Place as tsv shows it.
+// job. A Document comes as its name, and a Place as "name:line", or as its line if the job read one
+// file.
 class Sink {
  public:
   virtual ~Sink() = default;

@@ -7,8 +7,9 @@
 
 namespace quern {
 
-CellBuilder::CellBuilder(Sink& sink, const FileList& documents, Lists lists)
-    : sink_(sink), documents_(documents) {
+CellBuilder::CellBuilder(std::function<void(const Cells&)> take_row, const FileList& documents,
+                         Lists lists)
+    : take_row_(std::move(take_row)), documents_(documents) {
   if (lists == Lists::as_cells) return;
   json_ = make_json_formatter(documents, [this](Str piece) {
     count_bytes(piece.size());
@@ -89,7 +90,8 @@ void CellBuilder::end_list() {
 }
 
 void CellBuilder::end_row() {
-  sink_.write(open_.front());
+  take_row_(open_.front());
+  ++rows_;
   open_.front().clear();
   row_bytes_ = 0;
 }

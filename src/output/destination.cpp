@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "output/cell_builder.h"
 #include "output/database_sink.h"
 #include "output/result_encoder.h"
 #include "output/result_folder.h"
@@ -63,23 +62,23 @@ class PartFiles : public Destination {
   size_t parts_begun_ = 0;
 };
 
-class TypedRows : public Destination {
+class TypedRows : public Destination, public detail::BatchSink {
  public:
-  TypedRows(std::shared_ptr<Sink> sink, const FileList& documents, CellBuilder::Lists lists)
-      : sink_(std::move(sink)), builder_(*sink_, documents, lists) {}
+  explicit TypedRows(std::shared_ptr<Sink> sink) : sink_(std::move(sink)) {}
 
   void begin(const Output& output) override {
     sink_->begin({output.name, output.table.columns, output.table.key_columns});
-    cells_ = output.table.rows(builder_);
   }
-  void write(size_t /*part*/, Str bytes) override { decoder_.decode(bytes, *cells_); }
-  void end(size_t /*parts*/) override { cells_->flush(); }
+  void write(size_t /*part*/, Str bytes) override { decoder_.decode(bytes, *this); }
+  void end(size_t /*parts*/) override {}
   void commit() override { sink_->commit(); }
+
+  void push(Batch batch) override {
+    for (const Record& row : batch) sink_->write(detail::decode_value<Cells>(row.value()));
+  }
 
  private:
   std::shared_ptr<Sink> sink_;
-  CellBuilder builder_;
-  std::unique_ptr<detail::RecordOperator> cells_;
   RecordDecoder decoder_;
 };
 
@@ -100,16 +99,14 @@ class PlainRecords : public Destination {
 }  // namespace
 
 std::unique_ptr<Destination> open_destination(const Plan& plan, const OutputSettings& settings) {
-  using Lists = CellBuilder::Lists;
   if (settings.records != nullptr) return std::make_unique<PlainRecords>(*settings.records);
   if (settings.sink != nullptr) {
     const std::shared_ptr<Sink> borrowed(std::shared_ptr<void>(), settings.sink);
-    return std::make_unique<TypedRows>(borrowed, plan.documents, Lists::as_cells);
+    return std::make_unique<TypedRows>(borrowed);
   }
   refuse_remote(settings.output);
   if (settings.format == Format::sqlite) {
-    return std::make_unique<TypedRows>(std::make_shared<DatabaseSink>(settings), plan.documents,
-                                       Lists::as_json);
+    return std::make_unique<TypedRows>(std::make_shared<DatabaseSink>(settings));
   }
   if (!settings.output.empty()) return std::make_unique<PartFiles>(settings);
   if (plan.outputs.size() > 1)

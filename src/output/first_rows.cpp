@@ -68,7 +68,6 @@ void RowSampler::end_list() {
 
 void RowSampler::end_row() {
   if (next_ != nullptr) next_->end_row();
-  ++count_;
   if (has_room()) rows_.push_back(std::exchange(row_, {}));
 }
 

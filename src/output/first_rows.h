@@ -25,9 +25,6 @@ class RowSampler final : public detail::RowWriter {
   // Those since the last call.
   std::vector<SampledRow> take() { return std::exchange(rows_, {}); }
 
-  // How many rows it has seen since the last call.
-  uint64_t take_count() { return std::exchange(count_, 0); }
-
   void text(Str value) override;
   void raw(Str value) override;
   void negative(uint64_t magnitude) override;
@@ -64,7 +61,6 @@ class RowSampler final : public detail::RowWriter {
   RowWriter* next_;
   std::vector<SampledRow> rows_;
   SampledRow row_;
-  uint64_t count_ = 0;
   size_t depth_ = 0;  // of lists
   bool list_is_empty_ = false;
 };

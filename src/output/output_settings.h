@@ -12,12 +12,9 @@ struct OutputSettings : Options {
   std::string report;                    // a file; empty for none
   detail::BatchSink* records = nullptr;  // takes the result as it is encoded
 
-  // Whether the result travels as records, and gets its cells only at its destination.
-  bool delivers_records() const {
-    return records != nullptr || sink != nullptr || format == Format::sqlite;
-  }
+  bool takes_cells() const { return sink != nullptr || format == Format::sqlite; }
   // Whether it is one list of rows, which cannot be begun in several parts at once.
-  bool is_one_list() const { return format == Format::sexp && !delivers_records(); }
+  bool is_one_list() const { return format == Format::sexp && sink == nullptr; }
 };
 
 }  // namespace quern

@@ -9,7 +9,7 @@
 namespace quern {
 
 // Turns the records of a result into the bytes that a Destination takes, for one thread. Those are
-// rows of text, or else frames of records.
+// rows of text, or else frames of records: the result's own, or one for each row with its Cells.
 class ResultEncoder : public detail::BatchSink {
  public:
   struct Rows {
@@ -27,12 +27,17 @@ class ResultEncoder : public detail::BatchSink {
   Rows flush();
 
  private:
+  std::unique_ptr<RowFormatter> make_formatter(const Output& output, const FileList& documents,
+                                               const OutputSettings& settings, size_t memory);
+  void add_to_frame(const detail::Record& record);
   void write_frame();
 
   std::function<void(Str)> write_;
-  std::unique_ptr<RowFormatter> formatter_;  // null if records are delivered
+  std::unique_ptr<RowFormatter>
+      formatter_;  // these two are null if records are passed on as they are
+  std::unique_ptr<detail::RecordOperator> cells_;
   RowSampler sampler_;
-  std::unique_ptr<detail::RecordOperator> cells_;  // null if the table has none
+  std::string encoded_row_;
   ByteLog frame_;
 };
 

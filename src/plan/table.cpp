@@ -38,7 +38,7 @@ class CellRows : public RecordOperator {
  private:
   void write(const Cells& cells, std::span<const Field> columns) {
     if (cells.size() != columns.size()) {
-      fail("write() names {} where a row has {}", format_count(columns.size(), "column"),
+      fail("write_cells() names {} where a row has {}", format_count(columns.size(), "column"),
            format_count(cells.size(), "cell"));
     }
     for (const auto& [cell, column] : std::views::zip(cells, columns)) {
@@ -79,7 +79,7 @@ Table table_of_cells(std::vector<Field> keys, const std::vector<Field>& values, 
   const size_t key_columns = keys.size();
   std::vector<Field> columns = std::move(keys);
   columns.append_range(values);
-  if (columns.empty()) fail("write() needs at least one column");
+  if (columns.empty()) fail("write_cells() needs at least one column");
   return {columns, key_columns, [=](RowWriter& row) {
             return std::make_unique<CellRows>(row, columns, key_columns, has_values);
           }};

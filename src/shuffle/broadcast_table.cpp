@@ -18,10 +18,11 @@ uint64_t hash_of_key(Str key) { return XXH3_64bits(key.data(), key.size()); }
 
 }  // namespace
 
-BroadcastTable::BroadcastTable(BroadcastSlot& slot, const Shuffle& shuffle) : slot_(slot) {
-  MemoryBudget& budget = shuffle.workspace().budget;
-  const size_t room =
-      std::min<size_t>(std::max(budget.pool_bytes(), kAlwaysForBroadcast), UINT32_MAX);
+BroadcastTable::BroadcastTable(BroadcastSlot& slot, const Shuffle& shuffle)
+    : slot_(slot), workspace_(shuffle.workspace()) {
+  MemoryBudget& budget = workspace_.budget;
+  const size_t room = std::min<size_t>(
+      std::max(budget.pool_bytes(), kAlwaysForBroadcast) - workspace_.broadcast_bytes, UINT32_MAX);
   size_t keys = 0;
   size_t last = 0;  // the offset of the latest entry
   const auto cursor = shuffle.open({});
@@ -47,8 +48,14 @@ BroadcastTable::BroadcastTable(BroadcastSlot& slot, const Shuffle& shuffle) : sl
     }
   }
   build_index(keys);
-  lease_ = budget.lease_for_index(entries_.size() + index_.size());
+  lease_ = budget.lease_for_index(size());
+  workspace_.broadcast_bytes += size();
   slot_.table = this;
+}
+
+BroadcastTable::~BroadcastTable() {
+  slot_.table = nullptr;
+  workspace_.broadcast_bytes -= size();
 }
 
 void BroadcastTable::build_index(size_t keys) {

@@ -17,6 +17,7 @@ uint64_t bucket_hash(PaddedStr key) {
     return bytes;
   }();
   if (key.size() > PaddedStr::kPadding) return hash_bytes(key);
+  // From here on the table has as many bytes of ones as the key has bytes.
   const char* const mask = kOnesThenZeros.data() + PaddedStr::kPadding - key.size();
   const auto word = [&](size_t i) {
     return detail::load<uint64_t>(key.data() + 8 * i) & detail::load<uint64_t>(mask + 8 * i);

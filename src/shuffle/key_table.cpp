@@ -32,7 +32,8 @@ const KeyTable::Found& KeyTable::find_or_insert(Batch batch) {
     long_keys[long_count] = missed[short_count] = lookup;
     long_count += is_long;
     short_count += 1 - is_long;
-    // The next slot is the next best guess.
+    // The next slot is the next best guess. If its tag matches, only an offset is left; if not, the
+    // mask points at the dummy entry.
     const Slot next = index[(lookup->hash + 1) & mask_] ^ tag_of(lookup->hash);
     __builtin_prefetch(entry_in(entries_.data(), next & -Slot{next <= kOffsetMask}));
   }

@@ -43,13 +43,14 @@ class Ranking {
             (std::byteswap(detail::load<uint64_t>(key + 8)) & shape.mask.low) | shape.tag | run};
   }
 
-  // Comes after every record.
+  // Comes after every record. A size takes five of its six bits, so the highest marks this alone.
   Rank end() const { return {~uint64_t{0}, ~long_flag_}; }
   bool is_end(Rank rank) const { return (rank.low & 2 * long_flag_) != 0; }
 
   size_t run_of(Rank rank) const { return rank.low & ((long_flag_ / kLongKey) - 1); }
 
-  // Whether only the rest of the keys can tell their order.
+  // Whether only the rest of the keys can tell their order: the ranks agree in all but their runs,
+  // and the keys are too long for them.
   bool is_open(Rank a, Rank b) const {
     return ((a.high ^ b.high) | (a.low ^ b.low) >> run_bits_ | (~a.low & long_flag_)) == 0;
   }
@@ -176,7 +177,7 @@ class Merge : public Cursor {
   bool precedes_by_key(Rank a, Rank b) const {
     const int order = detail::compare(readers_[ranking_.run_of(a)].record().key(),
                                       readers_[ranking_.run_of(b)].record().key());
-    return 2 * order < (a.low < b.low ? 1 : 0);
+    return order != 0 ? order < 0 : a.low < b.low;  // for equal keys, the earlier run
   }
 
   // Nodes are numbered as in a heap, and the readers are the leaves.

@@ -16,6 +16,7 @@ namespace quern {
 // of sizes fit in one byte, as 5 and 3 bits; a byte of zero announces two numbers.
 
 inline bool has_small_sizes(const Record& record) {
+  // An empty value wraps round to a large number, so the byte is never zero.
   return record.key_size < 32 && record.value_size - 1 < 7;
 }
 

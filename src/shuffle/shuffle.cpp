@@ -90,6 +90,7 @@ void Shuffle::finish(size_t threads, Progress* progress) {
     // Only neighbours are merged, which keeps values in input order, and only as many as must be.
     const size_t excess = runs_.size() - most_runs;
     const size_t width = std::clamp(excess / threads + 2, size_t{2}, most_runs);
+    // Each merge leaves `width - 1` runs fewer.
     std::vector<Run> merged(std::min((excess + width - 2) / (width - 1), runs_.size() / width));
     if (progress != nullptr)
       progress->begin("merging", size_of(std::span(runs_).first(merged.size() * width)));

@@ -21,6 +21,7 @@ struct Workspace {
   MemoryBudget budget;
   std::string temp_folder;
   std::atomic<uint64_t> spilled_bytes{0};
+  size_t broadcast_bytes = 0;  // changes only between stages
   // To put the claim to the test: where order is said not to matter, runs are read backwards.
   bool reverses_runs = false;
 };

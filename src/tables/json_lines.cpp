@@ -161,7 +161,7 @@ class JsonReader final : public detail::RowScanner {
       const size_t path_size = path_.size();
       if (has_escapes_ || searches_inside_) [[unlikely]] {
         Str key;
-        SIMDJSON_TRY(field.unescaped_key().get(key));
+        SIMDJSON_TRY(json::field(field).unescaped_key().get(key));
         if (searched) column = std::ranges::find(names_, path_.append(key)) - names_.begin();
         if (searched && is_surveying_ && (column < names_.size() || token_of(field.value()) != "{"))
           notes_.add(path_);
@@ -197,7 +197,9 @@ class JsonReader final : public detail::RowScanner {
     return token;
   }
 
-  error_code read(json::value& value, size_t column) {
+  // By value, here and below: a field whose address is taken is built in memory and then copied,
+  // which stalls the processor.
+  error_code read(json::value value, size_t column) {
     Str text = token_of(value);
     if (text.starts_with('{') || text.starts_with('[')) {
       misfit_ = names_[column];
@@ -224,7 +226,7 @@ class JsonReader final : public detail::RowScanner {
     return has_escapes_ ? value.get_string().error() : value.get_raw_json_string().error();
   }
 
-  error_code check_other(json::value& value, size_t depth, bool searched) {
+  error_code check_other(json::value value, size_t depth, bool searched) {
     const Str token = token_of(value);
     if (token != "{" && token != "[") {
       return is_json_literal(token) ? simdjson::SUCCESS : simdjson::TAPE_ERROR;

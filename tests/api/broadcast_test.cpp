@@ -69,6 +69,19 @@ TEST(Broadcast, ASideThatDoesNotFitIsRefused) {
   EXPECT_TRUE(execute(job, {.memory = 64 << 20}).pairs.empty());
 }
 
+TEST(Broadcast, SeveralShareOneLimit) {
+  const auto job = [](Job& setup) {
+    const auto pairs = setup.items(random_named(24'000, 1'000'000)).pairs();
+    auto left = pairs;
+    for (uint64_t i = setup.count("-n", 1, ""); i > 0; --i)
+      left = left.anti_join(pairs.broadcast());
+    return left;
+  };
+  EXPECT_TRUE(execute(job, {.memory = 1 << 20}).pairs.empty());
+  EXPECT_THAT([&] { execute(job, {.memory = 1 << 20, .arguments = {"-n", "2"}}); },
+              error_with("raise --memory"));
+}
+
 TEST(Total, IsReadByALaterFunction) {
   const auto shares = [](Job& job) {
     const auto counts =

@@ -42,7 +42,9 @@ def write_lines(path, lines):
 def stations(folder, rng):
     readings = [(f"Zürich {rng.randrange(900)}", Decimal(rng.randint(-999, 999)) / 10) for _ in range(60000)]
     name = write_lines(folder / "readings", (f"{station};{degrees}" for station, degrees in readings))
-    return [name], [(key, min(values), float(sum(values) / len(values)), max(values)) for key, values in grouped(readings)]
+    return [name], [
+        (key, min(values), float(sum(values) / len(values)), max(values)) for key, values in grouped(readings)
+    ]
 
 
 def join(folder, rng):
@@ -57,16 +59,24 @@ def join(folder, rng):
 
 
 def sessions(folder, rng):
-    events = [(f"c{rng.randrange(2000)}", START + timedelta(seconds=rng.randrange(40000))) for _ in range(30000)]
+    events = [
+        (f"c{rng.randrange(2000)}", START + timedelta(seconds=rng.randrange(40000))) for _ in range(30000)
+    ]
     lines = (json.dumps({"time": time.isoformat(), "client": client}) for client, time in events)
     gap = timedelta(minutes=30)
-    visits = [(key, 1 + sum(b - a > gap for a, b in pairwise(sorted(times)))) for key, times in grouped(events)]
+    visits = [
+        (key, 1 + sum(b - a > gap for a, b in pairwise(sorted(times)))) for key, times in grouped(events)
+    ]
     return [write_lines(folder / "events", lines)], visits
 
 
 def access_log(folder, rng):
     requests = [
-        (START + timedelta(seconds=rng.randrange(200000)), f"/p{int(rng.paretovariate(0.6))}", rng.choice(["200", "404"]))
+        (
+            START + timedelta(seconds=rng.randrange(200000)),
+            f"/p{int(rng.paretovariate(0.6))}",
+            rng.choice(["200", "404"]),
+        )
         for _ in range(20000)
     ]
     zone = timezone(timedelta(hours=-5))
@@ -130,7 +140,9 @@ def faults_of(example, build, shapes):
     with tempfile.TemporaryDirectory() as folder:
         arguments, expected = example(Path(folder), random.Random(example.__name__))
         outputs = {
-            shape: subprocess.check_output([build / "examples" / example.__name__, *arguments, *shape], cwd=folder, text=True)
+            shape: subprocess.check_output(
+                [build / "examples" / example.__name__, *arguments, *shape], cwd=folder, text=True
+            )
             for shape in ([()] if example is embedded else [("-q", *shape.split()) for shape in shapes])
         }
     first = next(iter(outputs.values()))
@@ -146,7 +158,9 @@ def faults_of(example, build, shapes):
 
 def main(build, shapes):
     examples = [stations, join, sessions, access_log, pagerank, tfidf, embedded]
-    faults = [f"{example.__name__}: {fault}" for example in examples for fault in faults_of(example, build, shapes)]
+    faults = [
+        f"{example.__name__}: {fault}" for example in examples for fault in faults_of(example, build, shapes)
+    ]
     print(*faults, f"examples: {len(examples)} programs, {len(faults)} faults", sep="\n")
     return 1 if faults else 0
 

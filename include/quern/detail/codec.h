@@ -71,6 +71,8 @@ struct Codec<T> {
   static char* put(char* out, int64_t number) {
     const auto bits = static_cast<uint64_t>(number);
     const uint64_t sign = number < 0 ? ~uint64_t{0} : 0;
+    // A value is zigzagged, so that small numbers of either sign are short. A key is its sign, and
+    // then a magnitude whose bytes are inverted if a larger one must sort first.
     if constexpr (kForm == Form::value) return put_number(out, bits << 1 ^ sign);
     *out++ = number < 0 ? 0 : 1;
     return put_number(out, bits ^ sign, sign);
@@ -112,6 +114,7 @@ struct Codec<T> {
       number = __builtin_isnan(number) ? std::numeric_limits<double>::quiet_NaN() : number + 0.0;
     }
     const auto bits = std::bit_cast<uint64_t>(number);
+    // With the sign flipped, and the rest too if it is negative, the bits sort as the numbers do.
     const uint64_t ordered = std::byteswap((bits & kSign) != 0 ? ~bits : bits | kSign);
     std::memcpy(out, &ordered, sizeof ordered);
     return out + sizeof ordered;

@@ -62,6 +62,7 @@ ValueFilter value_filter(Test keeps, bool drops_repeats) {
 }
 
 // Compares encoded values, so it needs no operator of their type.
+template <typename V>
 class DiffersFromLast {
  public:
   void begin(PaddedStr key) {
@@ -81,6 +82,25 @@ class DiffersFromLast {
   PaddedString key_;
   PaddedString saved_;  // the last value, for when the key goes on in another record
   PaddedStr last_{nullptr, 0};
+};
+
+// What long lists are made of is quicker to compare as it is.
+template <Bulk V>
+class DiffersFromLast<V> {
+ public:
+  void begin(PaddedStr key) {
+    if (equal(key, key_.view())) return;
+    key_.assign(key);
+    last_.reset();
+  }
+  bool operator()(const V& value, PaddedStr /*bytes*/) {
+    return std::exchange(last_, value) != value;
+  }
+  static void end() {}
+
+ private:
+  PaddedString key_;
+  std::optional<V> last_;
 };
 
 template <typename K, typename Function>
