@@ -96,6 +96,7 @@ endforeach()
 include(cmake/Jar.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bench/jobs)
   add_subdirectory(examples)
   add_subdirectory(tools)
   add_subdirectory(packaging)

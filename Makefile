@@ -99,6 +99,7 @@ lint: ## check the format and run the linters
 
 bench: jar ## time quern beside its peers; BENCH_FLAGS=--help lists the options
 	@scripts/install-packages bench
+	cmake --build $(BUILD) -j $(JOBS) --target bench_jobs
 	bench/run --quern-build $(BUILD) $(BENCH_FLAGS)
 
 clean: ## remove all that was built or downloaded

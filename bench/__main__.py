@@ -7,12 +7,32 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bench import cases, chart, hadoop, hadoop_jobs, limits, machine, table, untuned
+from bench import (
+    cases,
+    chart,
+    crawls,
+    hadoop,
+    hadoop_jobs,
+    limits,
+    machine,
+    streaming,
+    table,
+    untuned,
+    user_jobs,
+)
 from bench.compare import MismatchError
 from bench.measure import Result, measure
-from bench.model import Case, quern
+from bench.model import Case
+from bench.stopwatch import StoppedError
 
-_GROUPS = {"tuned": cases.CASES, "untuned": untuned.CASES, "limits": limits.CASES}
+_GROUPS = {
+    "users": user_jobs.CASES,
+    "built-in": cases.CASES,
+    "scans": [*cases.SCANS, *crawls.CASES, *streaming.CASES],
+    "others": untuned.CASES,
+    "limits": limits.CASES,
+}
+_MAIN_GROUPS = ["users", "built-in"]
 
 _log = logging.getLogger(__name__)
 
@@ -41,9 +61,10 @@ def _run_groups(options: argparse.Namespace) -> None:
         if not results:
             continue
         print(f"{group}:\n\n{(table.limits if group == 'limits' else table.summary)(results)}\n", flush=True)
-        if options.chart and group == "tuned":
-            options.chart.write_text(chart.ratios(results))
         everything += results
+    if options.chart:
+        main_cases = [case for group in _MAIN_GROUPS for case in _GROUPS[group]]
+        options.chart.write_text(chart.ratios([result for result in everything if result.case in main_cases]))
     if not options.quern_only:
         print(f"Every peer:\n\n{table.peer_times(everything)}\n\n{machine.peer_versions()}.")
     print(f"{machine.processor()}. Median wall time; rounds: {options.rounds}. MB is peak resident memory.\n")
@@ -52,14 +73,13 @@ def _run_groups(options: argparse.Namespace) -> None:
 def _run(case: Case, options: argparse.Namespace) -> Result:
     _log.info("%s", case.name)
     ours = [] if options.peers_only else [program.built_in(options.quern_build) for program in case.programs]
-    reader = None if options.peers_only else quern("linecount").built_in(options.quern_build)
-    peers = [] if options.quern_only else case.peers
+    peers = [] if options.quern_only else case.peers[: 1 if options.short else None]
     try:
         source = case.input.ensure(options.data.resolve())
-        return measure(case, source, ours=ours, peers=peers, reader=reader, rounds=options.rounds)
+        return measure(case, source, ours=ours, peers=peers, rounds=options.rounds)
     except MismatchError as error:
         sys.exit(f"bench: MISMATCH in {case.name}: {error}")
-    except (OSError, subprocess.CalledProcessError) as error:
+    except (OSError, StoppedError, subprocess.CalledProcessError) as error:
         sys.exit(f"bench: {case.name} failed: {error}")
 
 
@@ -72,16 +92,20 @@ def _parse_options() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--only", nargs="+", choices=names, metavar="NAME", help="run these groups or cases alone")
-    add("--rounds", type=_positive, default=5, metavar="N", help="timed rounds (default: %(default)s)")
+    add("--short", action="store_true", help="run the main rows once, beside the peer that was fastest")
+    add("--rounds", type=_positive, metavar="N", help="rounds (default: 3)")
     add("--data", type=Path, default="build/bench/data", metavar="DIR", help="inputs (default: %(default)s)")
     add("--quern-build", type=Path, default="build", metavar="DIR", help="quern (default: %(default)s)")
-    add("--chart", type=Path, metavar="FILE.svg", help="also draw the ratios of the tuned cases")
+    add("--chart", type=Path, metavar="FILE.svg", help="also draw the ratios of the main rows")
     one_side = parser.add_mutually_exclusive_group()
     one_side.add_argument("--quern-only", action="store_true", help="time quern alone, for tuning")
     one_side.add_argument("--peers-only", action="store_true", help="time and compare the peers alone")
     one_side.add_argument("--on-hadoop", action="store_true", help="run only the cases on a cluster")
     one_side.add_argument("--page-agreement", action="store_true", help="check pages against Lexbor instead")
-    return parser.parse_args()
+    options = parser.parse_args()
+    options.rounds = options.rounds or (1 if options.short else 3)
+    options.only = options.only or (_MAIN_GROUPS if options.short else [])
+    return options
 
 
 def _positive(text: str) -> int:

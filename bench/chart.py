@@ -1,17 +1,16 @@
 """The ratios as an SVG bar chart."""
 
-import math
 from collections.abc import Sequence
 from html import escape
 
 from bench.measure import Result
 
 _LEFT, _BAR_ROOM, _RIGHT, _ROW, _TOP = 150, 420, 190, 22, 34
-_LARGEST_RATIO = 200
+_LARGEST_RATIO = 10
 
 
 def ratios(results: Sequence[Result]) -> str:
-    """Draw each case that has a peer, on a logarithmic scale."""
+    """Draw each case that has a peer."""
     drawn = [result for result in results if result.ours and result.peers]
     width, height = _LEFT + _BAR_ROOM + _RIGHT, _TOP + _ROW * len(drawn) + 8
     return "\n".join(
@@ -19,7 +18,7 @@ def ratios(results: Sequence[Result]) -> str:
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"',
             ' font-family="sans-serif" font-size="13">',
             '<rect width="100%" height="100%" fill="white"/>',
-            f'<text x="{_LEFT}" y="20">Speed over the fastest peer; log scale, tick at target</text>',
+            f'<text x="{_LEFT}" y="20">Speed over the fastest peer; a tick marks the target</text>',
             *(_row(result, _TOP + _ROW * number) for number, result in enumerate(drawn)),
             "</svg>\n",
         ]
@@ -41,4 +40,4 @@ def _row(result: Result, top: int) -> str:
 
 
 def _length(ratio: float) -> int:
-    return round(_BAR_ROOM * math.log(min(max(ratio, 1), _LARGEST_RATIO), _LARGEST_RATIO))
+    return round(_BAR_ROOM * min(ratio / _LARGEST_RATIO, 1))

@@ -1,5 +1,7 @@
 """Checks that two contenders gave the same result."""
 
+import filecmp
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -8,6 +10,8 @@ from pathlib import Path
 from bench.model import Contender
 
 _CONTEXT_BYTES = 60
+# The peers' sums of floats depend on the order of their terms.
+_FRACTION_TOLERANCE = 1e-9
 
 
 class MismatchError(Exception):
@@ -26,6 +30,8 @@ class Output:
 
 def differing_share(expected: Output, actual: Output) -> float:
     """Return the share of rows that differ. Raise `MismatchError` if `actual` is not allowed that many."""
+    if filecmp.cmp(expected.path, actual.path, shallow=False):
+        return 0
     difference = _first_difference(expected, actual)
     if difference is None:
         return 0
@@ -42,7 +48,7 @@ def differing_share(expected: Output, actual: Output) -> float:
 def _first_difference(expected: Output, actual: Output) -> str | None:
     pairs = zip_longest(expected.rows(), actual.rows(), fillvalue=b"")
     for number, (expected_row, actual_row) in enumerate(pairs, start=1):
-        if expected_row != actual_row:
+        if expected_row != actual_row and not _differ_only_in_rounding(expected_row, actual_row):
             position = _common_length(expected_row, actual_row)
             return (
                 f"row {number}, byte {position + 1} differs\n"
@@ -50,6 +56,16 @@ def _first_difference(expected: Output, actual: Output) -> str | None:
                 f"  {actual.contender.name}: {_excerpt(actual_row, position)}"
             )
     return None
+
+
+def _differ_only_in_rounding(expected: bytes, actual: bytes) -> bool:
+    try:
+        return all(
+            a == b or (b"." in a and math.isclose(float(a), float(b), rel_tol=_FRACTION_TOLERANCE))
+            for a, b in zip(expected.split(b"\t"), actual.split(b"\t"), strict=True)
+        )
+    except ValueError:
+        return False
 
 
 def _common_length(left: bytes, right: bytes) -> int:

@@ -1,4 +1,4 @@
-"""Seeded synthetic inputs: the same bytes on every machine."""
+"""Seeded text: the same bytes on every machine."""
 
 import os
 import subprocess
@@ -44,7 +44,7 @@ def write_pieces(target: Path, *, source: Path, count: int) -> None:
 def write_rows(target: Path, *, count: int, seed: int) -> None:
     """Write `word TAB number` rows in random order, about eight to a key."""
     random = np.random.default_rng(seed)
-    words = _vocabulary(random)
+    words = vocabulary(random)
     with target.open("wb") as file:
         for start in range(0, count, _LINES_PER_BLOCK):
             rows = min(_LINES_PER_BLOCK, count - start)
@@ -55,25 +55,6 @@ def write_rows(target: Path, *, count: int, seed: int) -> None:
             )
 
 
-def write_ratings(target: Path, *, count: int, movies: int, seed: int) -> None:
-    """Write `movie,user,rating,date` rows in random order, with a few movies far more rated than most."""
-    random = np.random.default_rng(seed)
-    days = np.datetime_as_string(np.arange("1999-11-11", "2006-01-01", dtype="datetime64[D]")).astype("S")
-    ids = random.permutation(movies) + 1
-    with target.open("wb") as file:
-        for start in range(0, count, _LINES_PER_BLOCK):
-            rows = min(_LINES_PER_BLOCK, count - start)
-            columns = (
-                ids[(random.random(rows) ** 3 * movies).astype(int)],
-                random.integers(1, 2_649_430, size=rows),
-                random.choice(5, size=rows, p=[0.05, 0.10, 0.29, 0.33, 0.23]) + 1,
-                random.choice(days, size=rows),
-            )
-            file.writelines(
-                b"%d,%d,%d,%s\n" % row for row in zip(*(c.tolist() for c in columns), strict=True)
-            )
-
-
 def write_ad_logs(target: Path, *, impressions: int, files: int, seed: int) -> None:
     """Run quern's own generator, from the build folder that QUERN_BUILD names."""
     program = Path(os.environ["QUERN_BUILD"], "tools", "make_ad_logs")
@@ -81,7 +62,7 @@ def write_ad_logs(target: Path, *, impressions: int, files: int, seed: int) -> N
 
 
 def _zipf_blocks(random: np.random.Generator) -> Iterator[bytes]:
-    words = _vocabulary(random)
+    words = vocabulary(random)
     padded = np.array(words, dtype=f"S{_LONGEST_WORD + 1}").view(np.uint8).reshape(len(words), -1)
     cumulative_weights = np.cumsum(1 / np.arange(1, len(words) + 1))
     while True:
@@ -93,7 +74,7 @@ def _zipf_blocks(random: np.random.Generator) -> Iterator[bytes]:
         yield tokens[tokens != 0].tobytes()
 
 
-def _vocabulary(random: np.random.Generator) -> list[bytes]:
+def vocabulary(random: np.random.Generator) -> list[bytes]:
     """Return distinct words by falling frequency. As in real text, the frequent ones are short."""
     typical_lengths = 2 + 0.52 * np.log(np.arange(1, _VOCABULARY_SIZE + 1))
     spread = random.lognormal(sigma=0.25, size=_VOCABULARY_SIZE)

@@ -6,19 +6,17 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
-from bench import generators, stopwatch
+from bench import stopwatch
 from bench.compare import Output, differing_share
-from bench.inputs import MEGABYTE, Input, size_of
+from bench.inputs import MEGABYTE, ZIPF, size_of
 from bench.machine import CORES
 from bench.model import Contender
 from bench.stopwatch import Command
 
-TARGET = 4
+TARGET = 9
 
-_TEXT = Input("zipf-2gb.txt", partial(generators.write_zipf_text, size=2000 * MEGABYTE, seed=4))
 # A reducer for each core, and a sort buffer that holds most of a split's words.
 _JAVA_TUNING = [f"-Dmapreduce.job.reduces={CORES}", "-Dmapreduce.task.io.sort.mb=512"]
 
@@ -27,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 def race(quern: Path, data: Path) -> str:
     """Run each once, since the peer takes minutes. Compare the results, and describe the times."""
-    source = _TEXT.ensure(data)
+    source = ZIPF.ensure(data)
     with temporary_cluster(quern) as folder:
         subprocess.run([quern, "hadoop", "fs", "-put", source, "/text"], check=True)
         examples = str(next(folder.glob("lib/hadoop-mapreduce-examples-*.jar")))
@@ -44,7 +42,7 @@ def race(quern: Path, data: Path) -> str:
 
 def _run(quern: Path, arguments: Command, name: str, scratch: Path) -> tuple[float, Output]:
     command = [str(quern), *arguments]
-    seconds = stopwatch.seconds_to_run(command, scratch / "stdout")
+    seconds = stopwatch.run(command, scratch / "stdout").seconds
     _log.info("  %s: %.1f s", name, seconds)
     # The two order their rows differently.
     output = Output(Contender(name, lambda _: command, sorted), scratch / f"{name}.out")

@@ -8,19 +8,19 @@ from bench.compare import MismatchError
 from bench.crawl_inputs import JAVA_ARCHIVE
 from bench.generators import RARE_WORD
 from bench.hadoop import temporary_cluster
-from bench.inputs import AD_LOGS, LINES, MEGABYTE, PROSE, RATINGS, ROWS, ZIPF, ZIPF_FILES, size_of
+from bench.inputs import AD_LOGS, MEGABYTE, PROSE, RATINGS, RECORDS, ZIPF, ZIPF_FILES, size_of
 from bench.model import quern
 
 _JOBS = [
-    (quern("linecount"), LINES),
+    (quern("linecount"), ZIPF),
     (quern("charcount"), ZIPF),
     (quern("wordcount"), ZIPF),
     (quern("bigrams"), ZIPF),
     (quern("grep", RARE_WORD), ZIPF),
     (quern("lineindex"), PROSE),
     (quern("index"), ZIPF_FILES),
-    (quern("sort"), ROWS),
-    (quern("merge"), ZIPF_FILES),
+    (quern("sort"), RECORDS),
+    (quern("merge"), PROSE),
     (quern("ratings"), RATINGS),
     (cases.CLICKRATE, AD_LOGS),
     (quern("outlinks"), JAVA_ARCHIVE),
@@ -37,8 +37,8 @@ def time_each(build: Path, data: Path) -> str:
         for program, wanted in _JOBS:
             job, source = program.arguments[0], wanted.ensure(data)
             command = program.built_in(build).command(source)
-            stopwatch.seconds_to_run(command, here)
-            seconds = stopwatch.seconds_to_run([*command, "--on", "hadoop"], there)
+            stopwatch.run(command, here)
+            seconds = stopwatch.run([*command, "--on", "hadoop"], there).seconds
             if not filecmp.cmp(here, there, shallow=False):
                 raise MismatchError(f"{job} gives another result on Hadoop")
             rows.append([job, f"{source.name}, {size_of(source) / MEGABYTE:.0f} MB", f"{seconds:.1f}"])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from bench import debian_text, generators
+from bench import debian_text, generators, tables
 
 MEGABYTE = 1_000_000
 
@@ -39,21 +39,24 @@ def size_of(path: Path) -> int:
     return sum(map(size_of, path.iterdir())) if path.is_dir() else path.stat().st_size
 
 
-_write_zipf = partial(generators.write_zipf_text, size=256 * MEGABYTE, seed=1)
+def _zipf_text(name: str, megabytes: int, seed: int) -> Input:
+    return Input(name, partial(generators.write_zipf_text, size=megabytes * MEGABYTE, seed=seed))
 
 
-def _write_zipf_pieces(target: Path) -> None:
-    whole = target.with_name("whole.txt")
-    _write_zipf(whole)
-    generators.write_pieces(target, source=whole, count=2048)
+def pieces_of(source: Input, name: str, count: int) -> Input:
+    def write(target: Path) -> None:
+        generators.write_pieces(target, source=source.ensure(target.parent.parent), count=count)
+
+    return Input(name, write)
 
 
-ZIPF = Input("zipf.txt", _write_zipf)
-ZIPF_FILES = Input("zipf-files", _write_zipf_pieces)
-LINES = Input("lines.txt", partial(generators.write_zipf_text, size=643 * MEGABYTE, seed=2))
+ZIPF = _zipf_text("zipf-2gb.txt", 2000, seed=4)
+ZIPF_FILES = pieces_of(ZIPF, "zipf-2gb-files", 2048)
+SMALL_ZIPF = _zipf_text("zipf-200mb.txt", 200, seed=1)
 ROWS = Input("rows.tsv", partial(generators.write_rows, count=8_000_000, seed=3))
-RATINGS = Input("ratings.csv", partial(generators.write_ratings, count=25_000_000, movies=17_770, seed=5))
-AD_LOGS = Input("ad-logs", partial(generators.write_ad_logs, impressions=1_000_000, files=1000, seed=6))
+RECORDS = Input("records.txt", partial(tables.write_sort_records, count=20_000_000))
+RATINGS = Input("ratings-2gb.csv", partial(tables.write_ratings, count=77_000_000))
+AD_LOGS = Input("ad-logs-2gb", partial(generators.write_ad_logs, impressions=3_000_000, files=1000, seed=6))
 PROSE = Input("prose.txt", partial(debian_text.write_spaced_text, packages=debian_text.PROSE))
 HELD_OUT_PROSE = Input(
     "held-out.txt", partial(debian_text.write_spaced_text, packages=debian_text.HELD_OUT_PROSE)

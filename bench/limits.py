@@ -7,7 +7,7 @@ from pathlib import Path
 from bench import crawls, generators
 from bench.cases import CLICKRATE
 from bench.crawl_inputs import DEEP_CRAWL
-from bench.inputs import AD_LOGS, MEGABYTE, PROSE, RATINGS, ROWS, ZIPF, ZIPF_FILES, Input
+from bench.inputs import AD_LOGS, RATINGS, RECORDS, SMALL_ZIPF, ZIPF, ZIPF_FILES, Input
 from bench.model import Case, Limit, Program, quern
 
 _SMALL = Input("zipf-8kb.txt", partial(generators.write_zipf_text, size=8000, seed=13))
@@ -15,11 +15,11 @@ _SMALL = Input("zipf-8kb.txt", partial(generators.write_zipf_text, size=8000, se
 
 def _write_sizes(target: Path) -> None:
     target.mkdir()
-    for name, megabytes in (("small", 64), ("large", 640)):
-        generators.write_zipf_text(target / name, size=megabytes * MEGABYTE, seed=14)
+    for name, source in (("small", SMALL_ZIPF), ("large", ZIPF)):
+        (target / name).hardlink_to(source.ensure(target.parent.parent))
 
 
-_SIZES = Input("zipf-64mb-and-640mb", _write_sizes)
+_SIZES = Input("zipf-200mb-and-2gb", _write_sizes)
 
 _COMPILE = Program(
     "g++",
@@ -41,15 +41,27 @@ def _with(program: Program, *options: str) -> Program:
     return replace(program, name=" ".join(options), arguments=[*program.arguments, *options])
 
 
-def _spilling(source: Input, program: Program, memory: str) -> Case:
-    """The budget is a tenth of the input."""
-    programs = [program, _with(program, "--memory", memory)]
-    return Case(f"spill-{program.arguments[0]}", source, programs, [], None, Limit(most=2))
+def _spilling(source: Input, program: Program, megabytes: int) -> list[Case]:
+    """With a tenth of the input's size as the budget, and with a fiftieth."""
+    return [
+        Case(
+            f"spill-{share}-{program.arguments[0]}",
+            source,
+            [program, _with(program, "--memory", f"{megabytes // share}M")],
+            [],
+            None,
+            Limit(most=most),
+        )
+        for share, most in ((10, 2), (50, 3))
+    ]
 
 
-def _one_thread(source: Input, program: Program) -> Case:
-    programs = [_with(program, "-j", "2"), _with(program, "-j", "1")]
-    return Case(f"threads-{program.arguments[0]}", source, programs, [], None, Limit(least=1.7))
+def _threads(source: Input, program: Program) -> list[Case]:
+    job, two = program.arguments[0], _with(program, "-j", "2")
+    return [
+        Case(f"one-thread-{job}", source, [two, _with(program, "-j", "1")], [], None, Limit(least=1.7)),
+        Case(f"64-threads-{job}", source, [two, _with(program, "-j", "64")], [], None, Limit(most=1.5)),
+    ]
 
 
 def _ten_times(job: str) -> Case:
@@ -59,23 +71,25 @@ def _ten_times(job: str) -> Case:
 
 
 CASES = [
-    _spilling(ZIPF, quern("wordcount"), "25M"),
-    _spilling(ZIPF, quern("bigrams"), "25M"),
-    _spilling(ZIPF_FILES, quern("index"), "25M"),
-    _spilling(ZIPF, quern("lineindex"), "25M"),
-    _spilling(ZIPF, quern("grep", "e"), "25M"),
-    _spilling(ROWS, quern("sort"), "20M"),
-    _spilling(ROWS, quern("merge"), "20M"),
-    _spilling(RATINGS, quern("ratings"), "60M"),
-    _spilling(AD_LOGS, CLICKRATE, "60M"),
-    _spilling(DEEP_CRAWL, crawls.DEGREES, "18M"),
-    _one_thread(ZIPF, quern("wordcount")),
-    _one_thread(ZIPF, quern("bigrams")),
-    _one_thread(ZIPF_FILES, quern("index")),
-    _one_thread(PROSE, quern("lineindex")),
-    _one_thread(ROWS, quern("sort")),
-    _one_thread(RATINGS, quern("ratings")),
-    _one_thread(AD_LOGS, CLICKRATE),
+    *_spilling(ZIPF, quern("wordcount"), 2000),
+    *_spilling(ZIPF, quern("bigrams"), 2000),
+    *_spilling(ZIPF_FILES, quern("index"), 2000),
+    *_spilling(RECORDS, quern("sort"), 2000),
+    *_spilling(AD_LOGS, CLICKRATE, 2000),
+    Case(
+        "spill-10-degrees",
+        DEEP_CRAWL,
+        [crawls.DEGREES, _with(crawls.DEGREES, "--memory", "18M")],
+        [],
+        None,
+        Limit(most=2),
+    ),
+    *_threads(ZIPF, quern("wordcount")),
+    *_threads(ZIPF, quern("bigrams")),
+    *_threads(ZIPF_FILES, quern("index")),
+    *_threads(RECORDS, quern("sort")),
+    *_threads(RATINGS, quern("ratings")),
+    *_threads(AD_LOGS, CLICKRATE),
     _ten_times("wordcount"),
     _ten_times("lineindex"),
     _ten_times("sort"),

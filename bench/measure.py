@@ -1,10 +1,10 @@
-"""Runs a case: once to compare the outputs, then in timed rounds."""
+"""Runs a case in rounds. Every run is timed, and the outputs of the first round are compared."""
 
 import logging
+import math
 import statistics
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,65 +13,58 @@ from bench.compare import Output, differing_share
 from bench.inputs import size_of
 from bench.model import Case, Contender
 
-# A peer this many times slower than the fastest cannot set the ratio, so it is run only once.
-_HOPELESS_FACTOR = 3
+# A peer this many times slower than the fastest cannot set the ratio, so it is run no further.
+_HOPELESS_FACTOR = 1.5
+_SECONDS_ALWAYS_ALLOWED = 3
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass
 class Timing:
-    output: Output
-    check_seconds: float
-    peak_bytes: int
+    contender: Contender
+    runs: list[stopwatch.Usage] = field(default_factory=list)
+    stopped: str = ""  # why it has no time
     differing_share: float = 0
-    rounds: list[float] = field(default_factory=list)
-
-    @property
-    def contender(self) -> Contender:
-        return self.output.contender
+    start_up_seconds: float = 0
 
     @property
     def seconds(self) -> float:
-        return statistics.median(self.rounds) if self.rounds else self.check_seconds
+        return statistics.median(run.seconds for run in self.runs) if self.runs else math.inf
+
+    @property
+    def peak_bytes(self) -> int:
+        return max(run.peak_bytes for run in self.runs)
 
 
 @dataclass(frozen=True)
 class Result:
     case: Case
     input_bytes: int
-    read_seconds: float | None
     ours: Sequence[Timing]
     peers: Sequence[Timing]
 
+    @property
+    def fastest_peer(self) -> Timing | None:
+        return min(self.peers, key=lambda peer: peer.seconds, default=None)
+
 
 def measure(
-    case: Case,
-    source: Path,
-    *,
-    ours: Sequence[Contender],
-    peers: Sequence[Contender],
-    reader: Contender | None,
-    rounds: int,
+    case: Case, source: Path, *, ours: Sequence[Contender], peers: Sequence[Contender], rounds: int
 ) -> Result:
+    result = Result(case, size_of(source), [*map(Timing, ours)], [*map(Timing, peers)])
     _warm_cache(source)
-    with tempfile.TemporaryDirectory(dir=source.parent, prefix=".") as scratch:
-        our_timings = [_check_run(contender, source, Path(scratch)) for contender in ours]
-        peer_timings = [_check_run(contender, source, Path(scratch)) for contender in peers]
-        _compare(our_timings + peer_timings)
-
-        repeated = our_timings + _in_contention(peer_timings)
-        for _ in range(rounds):
+    with tempfile.TemporaryDirectory(dir=source.parent, prefix=".") as folder:
+        scratch = Path(folder)
+        _first_round(result, source, scratch)
+        longest = _HOPELESS_FACTOR * min((peer.seconds for peer in result.peers), default=0)
+        repeated = [*result.ours, *(peer for peer in result.peers if peer.seconds <= longest)]
+        for _ in range(rounds - 1):
             for timing in repeated:
-                timing.rounds.append(_take_turn(timing.contender, source, Path(scratch)))
-        reads = [
-            stopwatch.seconds_to_run(reader.command(source), Path(scratch, "timed.out"))
-            for _ in range(rounds)
-            if reader
-        ]
-    return Result(
-        case, size_of(source), statistics.median(reads) if reads else None, our_timings, peer_timings
-    )
+                _run(timing, source, scratch / "timed.out").unlink()
+        if (peer := result.fastest_peer) and peer.contender.start_up:
+            peer.start_up_seconds = stopwatch.run(peer.contender.start_up, scratch / "timed.out").seconds
+    return result
 
 
 def _warm_cache(source: Path) -> None:
@@ -79,50 +72,46 @@ def _warm_cache(source: Path) -> None:
         for child in source.iterdir():
             _warm_cache(child)
     else:
-        source.read_bytes()
+        with source.open("rb") as file:
+            while file.read(1 << 20):
+                pass
 
 
-@contextmanager
-def _command(contender: Contender, source: Path, scratch: Path) -> Iterator[tuple[stopwatch.Command, Path]]:
-    """Give the command, and the folder that it may write. That is removed afterwards."""
-    with tempfile.TemporaryDirectory(dir=scratch) as parent:
+def _first_round(result: Result, source: Path, scratch: Path) -> None:
+    """Hold every output against the first. Each is then removed, or it would be written to disk."""
+    expected = None
+    for number, timing in enumerate([*result.ours, *result.peers]):
+        fastest = min((peer.seconds for peer in result.peers), default=math.inf)
+        try:
+            path = _run(
+                timing,
+                source,
+                scratch / f"{number}.out",
+                max(_HOPELESS_FACTOR * fastest, _SECONDS_ALWAYS_ALLOWED),
+            )
+        except stopwatch.StoppedError as error:
+            if timing in result.ours:
+                raise
+            timing.stopped = str(error)
+            continue
+        output = Output(timing.contender, path)
+        if timing.contender.has_result and expected is None:
+            expected = output
+            continue
+        if timing.contender.has_result and expected:
+            timing.differing_share = differing_share(expected, output)
+        path.unlink()
+    for path in scratch.glob("*.out"):
+        path.unlink()
+
+
+def _run(timing: Timing, source: Path, output: Path, most_seconds: float = math.inf) -> Path:
+    contender = timing.contender
+    with tempfile.TemporaryDirectory(dir=output.parent) as parent:
         folder = Path(parent, "parts")
         destination = [contender.folder_option, str(folder)] if contender.folder_option else []
-        yield [*contender.command(source), *destination], folder
-
-
-def _take_turn(contender: Contender, source: Path, scratch: Path) -> float:
-    """Run twice and time the second run.
-
-    A virtual machine hands free memory back to its host, and the first run after another program pays
-    up to a millisecond for each megabyte that it gets anew.
-    """
-    for _ in range(2):
-        with _command(contender, source, scratch) as (command, _folder):
-            seconds = stopwatch.seconds_to_run(command, scratch / "timed.out")
-    return seconds
-
-
-def _check_run(contender: Contender, source: Path, scratch: Path) -> Timing:
-    output = Output(contender, scratch / f"{contender.name}.out")
-    with _command(contender, source, scratch) as (command, folder):
-        seconds, peak_bytes = stopwatch.seconds_and_peak_bytes(command, output.path)
+        timing.runs.append(stopwatch.run([*contender.command(source), *destination], output, most_seconds))
         if contender.folder_option and contender.has_result:
-            output.path.write_bytes(b"".join(map(Path.read_bytes, sorted(folder.glob("part-*")))))
-    _log.info("  %s: %.3f s in the check run", contender.name, seconds)
-    return Timing(output, seconds, peak_bytes)
-
-
-def _compare(timings: Sequence[Timing]) -> None:
-    """Hold every output against that of the first exact contender."""
-    results = sorted((t for t in timings if t.contender.has_result), key=lambda t: t.contender.tolerance)
-    for timing in results[1:]:
-        timing.differing_share = differing_share(results[0].output, timing.output)
-    # Left in place, they would be written to disk during the timed rounds.
-    for timing in timings:
-        timing.output.path.unlink()
-
-
-def _in_contention(peers: Sequence[Timing]) -> list[Timing]:
-    fastest = min((peer.check_seconds for peer in peers), default=0)
-    return [peer for peer in peers if peer.check_seconds <= _HOPELESS_FACTOR * fastest]
+            output.write_bytes(b"".join(map(Path.read_bytes, sorted(folder.glob("part-*")))))
+    _log.info("  %s: %.3f s", contender.name, timing.runs[-1].seconds)
+    return output

@@ -25,6 +25,8 @@ class Contender:
     has_result: bool = True
     # For a command that prints nothing: the option that names a new folder for its part files.
     folder_option: str | None = None
+    # A command that starts the program and does no work.
+    start_up: Command = ()
 
     def on_files_of_folder(self) -> Contender:
         return replace(self, command=lambda source: self.command(source / "*"))
@@ -75,7 +77,7 @@ class Limit:
 
 @dataclass(frozen=True)
 class Case:
-    """One job on one input. `target` is the least ratio wanted of the first program."""
+    """One job on one input. `target` is the least ratio wanted. The peer that was fastest comes first."""
 
     name: str
     input: Input

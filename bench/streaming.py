@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from bench import generators, hadoop
-from bench.inputs import MEGABYTE, ROWS, Input
+from bench.inputs import MEGABYTE, ROWS, Input, pieces_of
 from bench.machine import CORES
 from bench.model import Case, Contender, Program, Rows
 from bench.peers.commands import SORT_COMMAND
@@ -49,8 +49,11 @@ def _quern(mapper: str, reducer: str, reducers: int = 1) -> Program:
 
 
 def _pipe(mapper: str, reducer: str) -> Contender:
-    line = f'{mapper} <"$0" | {shlex.join(SORT_COMMAND)} | {reducer}'
-    return Contender("shell pipe", lambda source: ["sh", "-c", line, str(source)])
+    def command(source: Path) -> Command:
+        maps = f'cat "$0"/* | {mapper}' if source.is_dir() else f'{mapper} <"$0"'
+        return ["sh", "-c", f"{maps} | {shlex.join(SORT_COMMAND)} | {reducer}", str(source)]
+
+    return Contender("shell pipe", command)
 
 
 def _hadoop(*java_options: str) -> Contender:
@@ -72,8 +75,10 @@ _COUNT = (_python("count_map.py"), _python("count_reduce.py"))
 _COUNTS = [_quern(*_COUNT, reducers) for reducers in sorted({CORES, 1}, reverse=True)]
 
 CASES: Sequence[Case] = [
-    Case("streaming", ROWS, _CATS, [_pipe("cat", "cat")], target=3),
-    Case("streaming-hadoop", ROWS, _CATS, [_hadoop("-XX:+UseParallelGC")], target=10),
-    Case("streaming-small", _SMALL, _CATS, [_hadoop("-XX:TieredStopAtLevel=1")], target=100),
-    Case("streaming-python", _TEXT, _COUNTS, [_pipe(*_COUNT)], target=1.7),
+    Case("streaming-cat", ROWS, _CATS, [_pipe("cat", "cat"), _hadoop("-XX:+UseParallelGC")], target=3),
+    Case("streaming-small", _SMALL, _CATS, [_pipe("cat", "cat"), _hadoop("-XX:TieredStopAtLevel=1")], None),
+    Case("streaming-python", _TEXT, _COUNTS, [_pipe(*_COUNT)], target=1.8),
+    Case(
+        "streaming-files", pieces_of(_TEXT, "zipf-32mb-files", 1000), _COUNTS[:1], [_pipe(*_COUNT)], target=1
+    ),
 ]

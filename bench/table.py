@@ -9,9 +9,9 @@ from bench.model import Limit
 _COLUMNS = (
     "Case",
     "Input",
-    "Read, s",
     "quern, s",
     "Fastest peer, s",
+    "Its start-up, s",
     "Ratio",
     "Target",
     "Met",
@@ -44,10 +44,17 @@ def peer_times(results: Sequence[Result]) -> str:
 
 
 def _rows(result: Result) -> Iterator[Sequence[str]]:
-    peer = next(iter(_fastest_first(result.peers)), None)
-    yield _row(result, result.case.name, next(iter(result.ours), None), peer, result.case.target)
+    peer, target = result.fastest_peer, result.case.target
+    yield _row(result, _title(result), next(iter(result.ours), None), peer, target)
     for other in result.ours[1:]:
-        yield _row(result, f"{result.case.name}, {other.contender.name}", other, peer, target=None)
+        yield _row(result, f"{result.case.name}, {other.contender.name}", other, peer, target)
+
+
+def _title(result: Result) -> str:
+    """Name the options too, unless the job has its defaults."""
+    options = [word for word in result.case.programs[0].arguments if word != "-q"][1:]
+    is_short = options and options[0].startswith(("--", "-E"))
+    return result.case.name + (f" (`{' '.join(options)}`)".replace("|", "\\|") if is_short else "")
 
 
 def _row(
@@ -57,9 +64,9 @@ def _row(
     return [
         name,
         _input(result),
-        f"{result.read_seconds:#.2g}" if result.read_seconds else "",
         _seconds(ours) if ours else "",
         f"{peer.contender.name} {_seconds(peer)}" if peer else "",
+        f"{peer.start_up_seconds:.2f}" if peer and peer.start_up_seconds else "",
         f"{ratio:.2f}x" if ratio else "",
         f"{target:g}x" if target else "",
         _verdict(ratio >= target) if ratio and target else "",
@@ -98,8 +105,10 @@ def _fastest_first(timings: Sequence[Timing]) -> list[Timing]:
 
 
 def _peer_time(peer: Timing) -> str:
+    if peer.stopped:
+        return f"{peer.contender.name} {peer.stopped}"
     text = f"{peer.contender.name} {_seconds(peer)} s"
-    if not peer.rounds:
+    if len(peer.runs) == 1:
         text += " (one run)"
     if peer.differing_share:
         text += f" ({peer.differing_share:.3%} of rows differ, {peer.contender.tolerance:.3%} allowed)"

@@ -1,4 +1,4 @@
-"""Inputs and forms of a job that the targets leave out. Where there is a peer, the target is 2x."""
+"""Inputs and forms of a job that the main rows leave out. Where there is a peer, the target is 2x."""
 
 import gzip
 import subprocess
@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from bench import crawls, generators
+from bench import cases, crawls, generators
 from bench.crawl_inputs import DEEP_CRAWL, JAVA_ARCHIVE, JAVA_PAGES, pages_in
-from bench.inputs import CHINESE, MEGABYTE, PROSE, RATINGS, ROWS, Input
+from bench.inputs import CHINESE, HELD_OUT_PROSE, MEGABYTE, PROSE, RATINGS, ROWS, Input
 from bench.model import Case, Program, quern
 from bench.peers import clickhouse, commands, duckdb, polars
 
@@ -102,13 +102,22 @@ def _grep(name: str, *search: str) -> Case:
 
 
 CASES = [
+    Case("wordcount-prose", PROSE, cases.WORD_COUNTS, _PROSE_COUNTERS, 2),
+    Case("wordcount-held-out", HELD_OUT_PROSE, [_WORDCOUNT], _PROSE_COUNTERS, 2),
+    Case(
+        "lineindex-prose",
+        PROSE,
+        [quern("lineindex")],
+        [engine.LINEINDEX_PROSE for engine in (clickhouse, duckdb, polars)],
+        2,
+    ),
     Case(
         "russian", _in_script("russian.txt", "абцдефгхижклмнопщрстувшюыз"), [_WORDCOUNT], _PROSE_COUNTERS, 2
     ),
     Case("greek", _in_script("greek.txt", "αβψδεφγηιξκλμνοπάρστθωέχυζ"), [_WORDCOUNT], _PROSE_COUNTERS, 2),
     Case("chinese", CHINESE, [_WORDCOUNT], [clickhouse.WORDCOUNT_CHINESE], 2),
-    Case("long-keys", _derived("long-keys.txt", _TEXT, _long_keys), _SPACED, _COUNTERS, 2),
-    Case("distinct-keys", _derived("distinct-keys.txt", _TEXT, _distinct_keys), _SPACED, _COUNTERS, 2),
+    Case("long-words", _derived("long-keys.txt", _TEXT, _long_keys), _SPACED, _COUNTERS, 2),
+    Case("distinct-words", _derived("distinct-keys.txt", _TEXT, _distinct_keys), _SPACED, _COUNTERS, 2),
     Case(
         "hot-key",
         _derived("hot-key.txt", _TEXT, lambda text: b"the the the the\n" * (len(text) // 8)),

@@ -1,11 +1,10 @@
 """ClickHouse, through chdb."""
 
 import sys
-from dataclasses import replace
 
 from bench.machine import CORES
 from bench.model import Contender
-from bench.peers import with_quern_fraction
+from bench.peers import REQUEST_PATTERN
 
 _PROGRAM = "import chdb, sys; chdb.query(sys.argv[1])"
 
@@ -28,6 +27,7 @@ def _query(select: str, settings: str = _PARSING) -> Contender:
     return Contender(
         "ClickHouse",
         lambda source: [sys.executable, "-c", _PROGRAM, statement.replace("{input}", str(source))],
+        start_up=[sys.executable, "-c", _PROGRAM, "SELECT 1"],
     )
 
 
@@ -52,11 +52,22 @@ WORDCOUNT_CHINESE = _query(f"""
           GROUP BY text)
     GROUP BY word ORDER BY n DESC, word""")
 
-BIGRAMS = _query(f"""
+BIGRAMS_WITHIN_LINES = _query(f"""
     SELECT concat(first, ' ', second) AS pair, count() AS n
     FROM (SELECT splitByChar(' ', line) AS words FROM {_LINES})
     ARRAY JOIN arrayPopBack(words) AS first, arrayPopFront(words) AS second
     GROUP BY pair ORDER BY n DESC, pair LIMIT 10""")
+
+# Each line is put after the last word of the line before.
+BIGRAMS = _query(
+    f"""
+    SELECT concat(first, ' ', second) AS pair, count() AS n
+    FROM (SELECT lagInFrame(substringIndex(line, ' ', -1)) OVER (ROWS 1 PRECEDING) AS before,
+                 splitByChar(' ', concat(before, ' ', line)) AS words
+          FROM {_LINES})
+    ARRAY JOIN arrayPopBack(words) AS first, arrayPopFront(words) AS second
+    GROUP BY pair ORDER BY n DESC, pair LIMIT 10"""
+)
 
 # Reads each file whole to drop repeats early, and gathers document numbers rather than names.
 INDEX = _query("""
@@ -69,6 +80,11 @@ INDEX = _query("""
     GROUP BY word ORDER BY word""")
 
 LINEINDEX = _query(f"""
+    SELECT arrayJoin(splitByChar(' ', line)) AS word, arrayStringConcat(arraySort(groupArray(number)), ',')
+    FROM (SELECT toUInt32(_row_number + 1) AS number, line FROM {_LINES})
+    GROUP BY word ORDER BY word""")
+
+LINEINDEX_PROSE = _query(f"""
     SELECT arrayJoin({_WORDS_OF_TEXT}) AS word, arrayStringConcat(arraySort(groupArray(number)), ',')
     FROM (SELECT toUInt32(_row_number + 1) AS number, lower(line) AS text FROM {_LINES})
     GROUP BY word ORDER BY word""")
@@ -80,24 +96,93 @@ CHARCOUNT = _query(f"""
 
 SORT = _query(f"SELECT line FROM {_LINES} ORDER BY line", settings="max_block_size = 1000000")
 
-RATINGS = replace(
-    _query(
-        """
+RATINGS = _query(
+    """
         SELECT movie, avg(rating), count()
         FROM file('{input}', CSV, 'movie UInt32, user UInt32, rating Float32, date String')
         GROUP BY movie ORDER BY movie""",
-        settings="input_format_parallel_parsing = 1",
-    ),
-    as_quern_rows=with_quern_fraction(1),
+    settings="input_format_parallel_parsing = 1",
 )
 
-CLICKRATE = replace(
-    _query("""
+CLICKRATE = _query("""
         SELECT concat('[', referrer, ', ', adId, ']'),
                avg(impressionId IN (SELECT impressionId
                                     FROM file('{input}/clicks/*/*', JSONEachRow, 'impressionId String')))
         FROM (SELECT DISTINCT * FROM file('{input}/impressions/*/*', JSONEachRow,
                                           'impressionId String, referrer String, adId String'))
-        GROUP BY referrer, adId ORDER BY referrer, adId"""),
-    as_quern_rows=with_quern_fraction(1),
+        GROUP BY referrer, adId ORDER BY referrer, adId""")
+
+_IN_PARALLEL = "input_format_parallel_parsing = 1"
+_ORDERS = "file('{input}/orders.csv', CSVWithNames, 'customer UInt32, price Float64')"
+
+STATIONS = _query(
+    """
+    SELECT station, min(degrees), avg(degrees), max(degrees)
+    FROM file('{input}', CSV, 'station String, degrees Float64') GROUP BY station ORDER BY station""",
+    f"{_IN_PARALLEL}, format_csv_delimiter = ';'",
+)
+
+REVENUE = _query(
+    f"SELECT customer, sum(price), count() FROM {_ORDERS} GROUP BY customer ORDER BY customer", _IN_PARALLEL
+)
+
+JOIN = _query(
+    f"""
+    SELECT country, sum(price), count() FROM {_ORDERS} AS orders
+    JOIN file('{{input}}/customers.csv', CSVWithNames, 'id UInt32, country LowCardinality(String)')
+    AS customers ON customer = id GROUP BY country ORDER BY country""",
+    _IN_PARALLEL,
+)
+
+SESSIONS = _query(
+    """
+    SELECT client, 1 + arrayCount(gap -> gap > 1800, arrayDifference(arraySort(groupArray(toUInt32(time)))))
+    FROM file('{input}', JSONEachRow, 'client String, time DateTime') GROUP BY client ORDER BY client""",
+    _IN_PARALLEL,
+)
+
+ACCESS_LOG = _query(f"""
+    SELECT toUInt8(substring(found[1], 13, 2)) AS hour, found[3] AS status, found[2] AS path, count() AS n
+    FROM (SELECT extractGroups(line, $${REQUEST_PATTERN}$$) AS found FROM {_LINES})
+    GROUP BY hour, status, path ORDER BY hour, status, n DESC, path LIMIT 3 BY hour, status""")
+
+TRAFFIC = _query(
+    """
+    SELECT url, count(), sum(bytes) FROM file('{input}', TSVWithNames, 'url String, bytes UInt32')
+    GROUP BY url ORDER BY url""",
+    _IN_PARALLEL,
+)
+
+SENSORS = _query(
+    """
+    SELECT sensor, sum(value), avg(value) FROM file('{input}', CSVWithNames, 'sensor UInt32, value Float64')
+    GROUP BY sensor ORDER BY sensor""",
+    _IN_PARALLEL,
+)
+
+CATEGORIES = _query(
+    """
+    SELECT category, sum(sold)
+    FROM (SELECT product, sum(units) AS sold
+          FROM file('{input}/sales.csv', CSVWithNames, 'product String, units UInt32') GROUP BY product)
+    AS sales
+    JOIN file('{input}/products.csv', CSVWithNames, 'code String, category String') AS products
+    ON product = code GROUP BY category ORDER BY category""",
+    _IN_PARALLEL,
+)
+
+TICKETS = _query(
+    """
+    SELECT team, status, count(), sum(hours)
+    FROM file('{input}', CSVWithNames, 'team String, status String, hours Float64')
+    GROUP BY team, status ORDER BY team, status""",
+    _IN_PARALLEL,
+)
+
+CHECKOUTS = _query(
+    """
+    SELECT user.address.country AS country, count(), sum(cart.total)
+    FROM file('{input}', JSONEachRow, 'user Tuple(address Tuple(country String)), cart Tuple(total Float64)')
+    GROUP BY country ORDER BY country""",
+    _IN_PARALLEL,
 )

@@ -1,10 +1,9 @@
 """DuckDB."""
 
 import sys
-from dataclasses import replace
 
 from bench.model import Contender
-from bench.peers import RARE_WORDS_TOLERANCE, with_quern_fraction
+from bench.peers import RARE_WORDS_TOLERANCE, REQUEST_PATTERN
 
 # COPY TO '/dev/stdout' loses rows when that is a file, so DuckDB makes the file anew under its own name.
 _PROGRAM = r"""
@@ -25,6 +24,7 @@ def _query(select: str, tolerance: float = 0) -> Contender:
         "DuckDB",
         lambda source: [sys.executable, "-c", _PROGRAM, select.replace("{input}", str(source))],
         tolerance=tolerance,
+        start_up=[sys.executable, "-c", "import duckdb; duckdb.execute('SELECT 1')"],
     )
 
 
@@ -43,7 +43,7 @@ WORDCOUNT_PROSE = _query(
     RARE_WORDS_TOLERANCE,
 )
 
-BIGRAMS = _query(f"""
+BIGRAMS_WITHIN_LINES = _query(f"""
     SELECT first || ' ' || second AS pair, count(*) AS n
     FROM (SELECT unnest(words[:-2]) AS first, unnest(words[2:]) AS second
           FROM (SELECT string_split(line, ' ') AS words FROM {_LINES}))
@@ -55,7 +55,13 @@ INDEX = _query(f"""
           FROM {_LINES_OF_FOLDER})
     GROUP BY word ORDER BY word""")
 
-LINEINDEX = _query(
+LINEINDEX = _query(f"""
+    SELECT word, array_to_string(list_sort(list(number)), ',')
+    FROM (SELECT number, unnest(string_split(line, ' ')) AS word
+          FROM (SELECT row_number() OVER () AS number, line FROM {_LINES}))
+    GROUP BY word ORDER BY word""")
+
+LINEINDEX_PROSE = _query(
     f"""
     SELECT word, array_to_string(list_sort(list(number)), ',')
     FROM (SELECT number, unnest(regexp_extract_all(lower(line), {_WORD})) AS word
@@ -70,18 +76,14 @@ CHARCOUNT = _query(f"""
 
 SORT = _query(f"SELECT line FROM {_LINES} ORDER BY line")
 
-RATINGS = replace(
-    _query("""
+RATINGS = _query("""
         SELECT movie, avg(rating), count(*)
         FROM read_csv('{input}', auto_detect = false, header = false,
                       columns = {'movie': 'INTEGER', 'user': 'INTEGER',
                                  'rating': 'DOUBLE', 'date': 'VARCHAR'})
-        GROUP BY movie ORDER BY movie"""),
-    as_quern_rows=with_quern_fraction(1),
-)
+        GROUP BY movie ORDER BY movie""")
 
-CLICKRATE = replace(
-    _query("""
+CLICKRATE = _query("""
         WITH shown AS (
                 SELECT DISTINCT impressionId, coalesce(referrer, '') AS page, adId
                 FROM read_ndjson('{input}/impressions/*/*', hive_partitioning = false,
@@ -90,6 +92,51 @@ CLICKRATE = replace(
                 SELECT impressionId FROM read_ndjson('{input}/clicks/*/*', hive_partitioning = false,
                                                      columns = {'impressionId': 'VARCHAR'}))
         SELECT '[' || page || ', ' || adId || ']', count_if(impressionId IN (FROM clicked)) / count(*)
-        FROM shown GROUP BY page, adId ORDER BY page, adId"""),
-    as_quern_rows=with_quern_fraction(1),
-)
+        FROM shown GROUP BY page, adId ORDER BY page, adId""")
+
+STATIONS = _query("""
+    SELECT station, min(degrees), avg(degrees), max(degrees)
+    FROM read_csv('{input}', auto_detect = false, header = false, delim = ';',
+                  columns = {'station': 'VARCHAR', 'degrees': 'DOUBLE'})
+    GROUP BY station ORDER BY station""")
+
+REVENUE = _query("""
+    SELECT customer, sum(price), count(*) FROM read_csv('{input}/orders.csv')
+    GROUP BY customer ORDER BY customer""")
+
+JOIN = _query("""
+    SELECT country, sum(price), count(*)
+    FROM read_csv('{input}/orders.csv') JOIN read_csv('{input}/customers.csv') ON customer = id
+    GROUP BY country ORDER BY country""")
+
+SESSIONS = _query("""
+    SELECT client, 1 + len(list_filter(range(1, len(times)), lambda i: times[i + 1] - times[i] > 1800))
+    FROM (SELECT client, list_sort(list(epoch(time))) AS times
+          FROM read_ndjson('{input}', columns = {'client': 'VARCHAR', 'time': 'TIMESTAMP'}) GROUP BY client)
+    ORDER BY client""")
+
+ACCESS_LOG = _query(f"""
+    SELECT found.time[13:14]::INTEGER AS hour, found.status AS status, found.path AS path, count(*) AS n
+    FROM (SELECT regexp_extract(line, '{REQUEST_PATTERN}', ['time', 'path', 'status']) AS found FROM {_LINES})
+    GROUP BY 1, 2, 3 QUALIFY row_number() OVER (PARTITION BY hour, status ORDER BY n DESC, path) <= 3
+    ORDER BY hour, status, n DESC, path""")
+
+TRAFFIC = _query("SELECT url, count(*), sum(bytes) FROM read_csv('{input}') GROUP BY url ORDER BY url")
+
+SENSORS = _query("""
+    SELECT sensor, sum(value), avg(value) FROM read_csv('{input}') GROUP BY sensor ORDER BY sensor""")
+
+CATEGORIES = _query("""
+    SELECT category, sum(units)
+    FROM read_csv('{input}/sales.csv') JOIN read_csv('{input}/products.csv') ON product = code
+    GROUP BY category ORDER BY category""")
+
+TICKETS = _query("""
+    SELECT team, status, count(*), sum(hours) FROM read_csv('{input}')
+    GROUP BY team, status ORDER BY team, status""")
+
+CHECKOUTS = _query("""
+    SELECT "user".address.country AS country, count(*), sum(cart.total)
+    FROM read_ndjson('{input}', columns = {'user': 'STRUCT(address STRUCT(country VARCHAR))',
+                                           'cart': 'STRUCT(total DOUBLE)'})
+    GROUP BY country ORDER BY country""")

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
+from bench.peers import REQUEST_PATTERN
+
 _LINE = pl.col("line")
 _SPACED_WORDS = _LINE.str.split(" ")
 _PROSE_WORDS = _LINE.str.to_lowercase().str.extract_all(r"[\p{L}\p{M}]+")
@@ -45,10 +47,14 @@ def index(source: str) -> pl.LazyFrame:
     )
 
 
-def lineindex(source: str) -> pl.LazyFrame:
+def lineindex_prose(source: str) -> pl.LazyFrame:
+    return lineindex(source, _PROSE_WORDS)
+
+
+def lineindex(source: str, words: pl.Expr = _SPACED_WORDS) -> pl.LazyFrame:
     return (
         pl.scan_lines(source, row_index_name="number", row_index_offset=1)
-        .select("number", word=_PROSE_WORDS)
+        .select("number", word=words)
         .explode("word")
         .drop_nulls()
         .group_by("word")
@@ -89,6 +95,78 @@ def clickrate(source: str) -> pl.LazyFrame:
         .agg(rate=pl.col("clicked").count() / pl.len())
         .sort("referrer", "adId")
         .select(pl.format("[{}, {}]", "referrer", "adId"), "rate")
+    )
+
+
+def stations(source: str) -> pl.LazyFrame:
+    schema = pl.Schema({"station": pl.String(), "degrees": pl.Float64()})
+    rows = pl.scan_csv(source, has_header=False, separator=";", schema=schema, quote_char=None)
+    degrees = pl.col("degrees")
+    return (
+        rows.group_by("station")
+        .agg(min=degrees.min(), mean=degrees.mean(), max=degrees.max())
+        .sort("station")
+    )
+
+
+def revenue(source: str) -> pl.LazyFrame:
+    return (
+        pl.scan_csv(f"{source}/orders.csv")
+        .group_by("customer")
+        .agg(pl.sum("price"), pl.len())
+        .sort("customer")
+    )
+
+
+def join(source: str) -> pl.LazyFrame:
+    customers = pl.scan_csv(f"{source}/customers.csv")
+    orders = pl.scan_csv(f"{source}/orders.csv").join(customers, left_on="customer", right_on="id")
+    return orders.group_by("country").agg(pl.sum("price"), pl.len()).sort("country")
+
+
+def sessions(source: str) -> pl.LazyFrame:
+    events = pl.scan_ndjson(source, schema={"client": pl.String, "time": pl.String})
+    seconds = pl.col("time").str.to_datetime("%FT%TZ", cache=False).dt.epoch("s")
+    visits = 1 + (pl.col("time").sort().diff() > 1800).sum()
+    return events.with_columns(seconds).group_by("client").agg(visits).sort("client")
+
+
+def access_log(source: str) -> pl.LazyFrame:
+    found = pl.scan_lines(source).select(_LINE.str.extract_groups(REQUEST_PATTERN)).unnest("line")
+    hits = found.group_by(hour=pl.col("1").str.slice(12, 2).cast(pl.UInt8), status="3", path="2").len()
+    ranked = hits.sort("hour", "status", "len", "path", descending=[False, False, True, False])
+    return ranked.group_by("hour", "status", maintain_order=True).head(3)
+
+
+def traffic(source: str) -> pl.LazyFrame:
+    return pl.scan_csv(source, separator="\t").group_by("url").agg(pl.len(), pl.sum("bytes")).sort("url")
+
+
+def sensors(source: str) -> pl.LazyFrame:
+    return pl.scan_csv(source).group_by("sensor").agg(pl.sum("value"), mean=pl.mean("value")).sort("sensor")
+
+
+def categories(source: str) -> pl.LazyFrame:
+    sold = pl.scan_csv(f"{source}/sales.csv").group_by("product").agg(pl.sum("units"))
+    joined = sold.join(pl.scan_csv(f"{source}/products.csv"), left_on="product", right_on="code")
+    return joined.group_by("category").agg(pl.sum("units")).sort("category")
+
+
+def tickets(source: str) -> pl.LazyFrame:
+    return (
+        pl.scan_csv(source).group_by("team", "status").agg(pl.len(), pl.sum("hours")).sort("team", "status")
+    )
+
+
+def checkouts(source: str) -> pl.LazyFrame:
+    user = pl.Struct({"address": pl.Struct({"country": pl.String})})
+    rows = pl.scan_ndjson(source, schema={"user": user, "cart": pl.Struct({"total": pl.Float64})})
+    country = pl.col("user").struct["address"].struct["country"]
+    return (
+        rows.select(country, pl.col("cart").struct["total"])
+        .group_by("country")
+        .agg(pl.len(), pl.sum("total"))
+        .sort("country")
     )
 
 
