@@ -42,7 +42,7 @@ quern_layer(os USES runtime LIBRARIES SQLite3::SQLite3)
 quern_layer(storage USES os)
 quern_layer(codecs USES storage LIBRARIES ICU::uc PkgConfig::codecs ${QUERN_brotlidec}
             ${QUERN_brotlicommon} ${QUERN_snappy} PkgConfig::lz4 BZip2::BZip2)
-quern_layer(text USES codecs LIBRARIES PkgConfig::re2)
+quern_layer(text USES codecs LIBRARIES PkgConfig::re2 ${QUERN_pcre2-8})
 quern_layer(tables USES text LIBRARIES simdjson::simdjson)
 quern_layer(web USES text)
 quern_layer(shuffle USES os LIBRARIES PkgConfig::codecs PkgConfig::lz4)

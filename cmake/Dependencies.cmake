@@ -19,8 +19,8 @@ set(QUERN_COMPILE_FLAGS -ftrivial-auto-var-init=uninitialized)
 # is no GCC 16. The copy is hidden from the system's C++ libraries, which keep to theirs.
 set(QUERN_RUNTIME_FLAGS -static-libstdc++ -static-libgcc -Wl,--exclude-libs=libstdc++.a)
 
-# Static if possible: few runs meet Brotli or Snappy, and every run pays for loading a library.
-foreach(library brotlidec brotlicommon snappy)
+# Static if possible: few runs need these, and every run pays for loading a library.
+foreach(library brotlidec brotlicommon snappy pcre2-8)
   find_library(QUERN_${library} NAMES lib${library}.a ${library} REQUIRED)
 endforeach()
 

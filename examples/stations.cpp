@@ -10,8 +10,7 @@ struct Reading {
 int main(int argc, char** argv) {
   return quern::run(argc, argv, [](quern::Job& job) {
     job.rows<Reading>(job.inputs(), {"station", "temperature"}, {.given = "station,temperature"})
-        .key_by(&Reading::station)
-        .map_values(&Reading::degrees)
+        .key_by(&Reading::station, &Reading::degrees)
         .aggregate(quern::min(), quern::mean(), quern::max())
         .write("station", "min", "mean", "max");
   });

@@ -11,7 +11,8 @@ set_target_properties(quern_archive PROPERTIES OUTPUT_NAME quern LINKER_LANGUAGE
 
 pkg_check_modules(needed REQUIRED icu-uc libbrotlidec libisal liblz4 liblzma libzstd re2 simdjson sqlite3)
 cmake_path(GET QUERN_snappy FILENAME snappy_file)
-set(link_items ${needed_LDFLAGS} -l:${snappy_file} -lbz2 -pthread ${QUERN_RUNTIME_FLAGS})
+cmake_path(GET QUERN_pcre2-8 FILENAME pcre2_file)
+set(link_items ${needed_LDFLAGS} -l:${snappy_file} -l:${pcre2_file} -lbz2 -pthread ${QUERN_RUNTIME_FLAGS})
 list(JOIN link_items " " link_flags)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/quern)
@@ -72,7 +73,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For compiling a job, which also takes GCC 16.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pkg-config, libbrotli-dev, libbz2-dev, libicu-dev, \
 libisal-dev, liblz4-dev, liblzma-dev, libre2-dev, libsimdjson-dev, libsnappy-dev, \
-libsqlite3-dev, libzstd-dev")
+libpcre2-dev, libsqlite3-dev, libzstd-dev")
 # For `quern cluster`, which also takes Java 25, and for the streaming examples.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "maven, python3")
 include(CPack)

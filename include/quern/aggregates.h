@@ -8,7 +8,8 @@
 // itself. A field that is an empty std::optional is passed over, and the result is then optional
 // too, except for the two counts.
 //
-// An aggregate of your own has three const methods. `start(value)` gives the state for one value,
+// All threads share an aggregate. One of your own has three const methods.
+// `start(value)` gives the state for one value,
 // `merge(earlier, later)` joins two states and must be associative, and `finish(state)` gives the
 // result. A state is any value type. As for a combiner, declare kCommutative if that holds.
 // Declare kZeroIfEmpty if the `total` of no values is the result type's default.

@@ -2,11 +2,16 @@
 
 #include <quern/types.h>
 
+#include <compare>
 #include <concepts>
 #include <optional>
 #include <string>
 
 namespace quern {
+
+namespace detail {
+[[noreturn]] void fail_decimal_range();
+}
 
 // A number with 18 decimal places, from about -1.7e20 to 1.7e20. Sums of these are exact, and so
 // do not depend on the order in which they are made, as sums of doubles do.
@@ -22,8 +27,7 @@ class Decimal {
   Decimal(std::floating_point auto) = delete ("0.1 is not exact: use Decimal::parse");
   static Decimal from_units(Units units) {
     Decimal number;
-    number.low_ = static_cast<uint64_t>(units);
-    number.high_ = static_cast<int64_t>(units >> 64);
+    number.units_ = units;
     return number;
   }
 
@@ -31,7 +35,7 @@ class Decimal {
   // something else, or out of range.
   static std::optional<Decimal> parse(Str text, char point = '.');
 
-  Units units() const { return Units{high_} << 64 | low_; }
+  Units units() const { return units_; }
 
   // The double that is nearest to the exact quotient. `divisor` is not 0.
   double divided_by(uint64_t divisor) const;
@@ -39,13 +43,24 @@ class Decimal {
 
   // Every digit, with a point and no exponent: 4.0, -0.25.
   std::string to_string() const;
+  // The same, in up to kLongestText bytes at `out`. Returns their end.
+  static constexpr size_t kLongestText = 41;
+  char* put(char* out) const;
 
   // To so many places. Halves go away from zero, here and in * and /.
   Decimal rounded(unsigned places) const;
 
   // These throw if the result is out of range, or the divisor is 0.
-  friend Decimal operator+(Decimal a, Decimal b);
-  friend Decimal operator-(Decimal a, Decimal b);
+  friend Decimal operator+(Decimal a, Decimal b) {
+    Units sum = 0;
+    if (__builtin_add_overflow(a.units(), b.units(), &sum)) detail::fail_decimal_range();
+    return from_units(sum);
+  }
+  friend Decimal operator-(Decimal a, Decimal b) {
+    Units difference = 0;
+    if (__builtin_sub_overflow(a.units(), b.units(), &difference)) detail::fail_decimal_range();
+    return from_units(difference);
+  }
   friend Decimal operator*(Decimal a, Decimal b);
   friend Decimal operator/(Decimal a, Decimal b);
   Decimal operator-() const { return Decimal() - *this; }
@@ -57,9 +72,8 @@ class Decimal {
   auto operator<=>(const Decimal&) const = default;
 
  private:
-  // In halves, since a table aligns its states to eight bytes only.
-  int64_t high_ = 0;
-  uint64_t low_ = 0;
+  // A table aligns its states to eight bytes only.
+  [[gnu::packed, gnu::aligned(8)]] Units units_ = 0;
 };
 
 }  // namespace quern

@@ -122,11 +122,31 @@ class Pairs {
   // function of the value. Ties come in input order.
   template <GivingKey<const V&> Function = std::identity>
   Groups<K, V> group_sorted_by(Function rank = {}) const {
-    return sort_by([rank = std::move(rank)](const K& /*key*/,
-                                            const V& value) mutable -> decltype(auto) {
-             return std::invoke(rank, value);
-           })
-        .group();
+    using Rank = detail::ResultOf<Function, const V&>;
+    const auto rank_values = [rank = std::move(rank)](const detail::Record& record,
+                                                      auto& /*scratch*/, auto& writer) mutable {
+      try {
+        for (detail::Reader values = detail::reader_of(record.value()); values.in != values.end;) {
+          const char* const begin = values.in;
+          const V value = detail::take_value<V>(values);
+          const PaddedStr bytes(begin, values.in - begin);
+          const Rank place = std::invoke(rank, value);
+          char* const out = writer.reserve(detail::Codec<Rank>::bound(place) + bytes.size());
+          char* const key_end =
+              detail::Codec<Rank>::template put<detail::Form::last_key>(out, place);
+          writer.commit(key_end, detail::put_bytes(key_end, bytes));
+        }
+      } catch (...) {
+        detail::rethrow_from_key(detail::write_key<K>, record.key());
+      }
+    };
+    // Values that rank as themselves tie only if they are alike, so their input order is unused.
+    constexpr bool kTiesAreAlike =
+        std::same_as<Function, std::identity> && !detail::is_or_holds<V>([]<typename U> {
+          return detail::Floating<U> || std::same_as<U, Cells>;
+        });
+    return Groups<K, V>({flow_.grouped_by_rank(
+        detail::factory_of<detail::RecordMapper>(rank_values), kTiesAreAlike)});
   }
 
   // The first `count` pairs of each key, in the order of group_sorted_by.
@@ -335,6 +355,8 @@ class Pairs {
  private:
   template <Key, Value>
   friend class Pairs;
+  template <typename, typename, typename...>
+  friend struct detail::AllOf;
   friend class detail::Flow;
   friend struct detail::Execution;
 
@@ -343,6 +365,20 @@ class Pairs {
   }
   static V value_of(const detail::Record& record) {
     return detail::decode_value<V>(record.value());
+  }
+
+  template <typename All>
+  auto fold_with(const All& all) const {
+    using Results = decltype(all.finish(std::declval<typename All::State>()));
+    const Pairs states(
+        flow_.combined(std::make_shared<detail::TypedCombiner<typename All::State, All>>(all)));
+    return Pairs<K, Results>(states.each(
+        Flow::kKeepsAll, [all](const detail::Record& record, auto& /*scratch*/, auto& writer) {
+          detail::Reader state = detail::reader_of(record.value());
+          all.take_state(state, [&](const auto& taken) {
+            detail::write_value(writer, record.key(), all.finish(taken));
+          });
+        }));
   }
 
   template <typename Match, typename W>

@@ -2,6 +2,7 @@
 
 #include <quern/text.h>
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -14,6 +15,8 @@ class RE2;
 }
 
 namespace quern {
+
+class CompiledPattern;
 
 // Something to search for within lines. Threads that share one wait for each other, so capture it
 // by value.
@@ -42,11 +45,15 @@ class Pattern {
   static constexpr size_t kMostGroups = 64;
 
   bool capture(Str text, std::span<Str> groups) const;
+  std::optional<bool> capture_quickly(Str text, std::span<Str> groups) const;
   void match_line(Str line, std::function_ref<void(Str)> found) const;
 
   std::string pattern_;
   Syntax syntax_;
   std::unique_ptr<re2::RE2> regex_;
+  // Made when first needed, and held by one thread at a time.
+  mutable std::optional<std::unique_ptr<CompiledPattern>> compiled_;
+  mutable std::atomic_flag is_compiled_in_use_;
   std::vector<std::string> clues_;  // if there are any, every match holds one, in some letter case
 };
 

@@ -35,51 +35,70 @@ std::optional<bool> parse_bool(Str text);
 // Makes the row a bad record. `form` says what the field should have been.
 void reject_field(const Row& row, size_t column, const Column& name, Str form);
 
-// Nothing if the row has been rejected.
-template <PlainField T>
-std::optional<T> read_field(const Row& row, size_t column, const Column& name) {
+// These give false if the row has been rejected.
+
+// For long numbers, and rarer forms such as +7, 7.0, 1e6 or a decimal comma.
+template <Number T>
+[[gnu::noinline]] bool read_any_number(Row row, size_t column, const Column& name, T& number) {
   const Str text = row[column];
-  const auto required = [&](std::optional<T> parsed, Str form) {
-    if (!parsed) reject_field(row, column, name, form);
-    return parsed;
-  };
-  if constexpr (String<T>) {
-    return T(text);
-  } else if constexpr (std::same_as<T, Decimal>) {
-    return row.number(column);
-  } else if constexpr (std::same_as<T, bool>) {
-    return required(parse_bool(text), "true or false");
-  } else if constexpr (std::same_as<T, Date>) {
-    return required(T::parse(text), "a date whose day and month are clear, like 2027-01-31");
-  } else if constexpr (std::same_as<T, Timestamp>) {
-    return required(T::parse(text), "a time whose day and month are clear, like 2027-01-31 19:30");
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error == std::errc() && end == text.end()) return true;
+  const std::optional<Decimal> exact = row.number(column);
+  if (!exact) return false;
+  if constexpr (Floating<T>) {
+    number = static_cast<T>(exact->to_double());
+    return true;
   } else {
-    T number{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    if (error == std::errc() && end == text.end()) return number;
-    // Rarer forms: +7, 7.0, or a decimal comma.
-    const std::optional<Decimal> exact = row.number(column);
-    if (!exact) return std::nullopt;
-    if constexpr (Floating<T>) {
-      return static_cast<T>(exact->to_double());
-    } else {
-      number = static_cast<T>(exact->units() / Decimal::kUnitsInOne);
-      return required(number == *exact ? std::optional(number) : std::nullopt,
-                      "a whole number that fits its type");
-    }
+    number = static_cast<T>(exact->units() / Decimal::kUnitsInOne);
+    if (number != *exact) reject_field(row, column, name, "a whole number that fits its type");
+    return number == *exact;
   }
 }
 
 template <Member T>
-bool read_member(const Row& row, size_t column, const Column& name, T& member) {
+[[gnu::always_inline]] inline bool read_member(const Row& row, size_t column, const Column& name,
+                                               T& member) {
+  const auto required = [&](bool is_read, Str form) {
+    if (!is_read) reject_field(Row(row), column, name, form);
+    return is_read;
+  };
   if constexpr (Optional<T>) {
-    if (row[column].empty()) return true;
-    member = read_field<typename T::value_type>(row, column, name);
-    return member.has_value();
+    return row[column].empty() || read_member(row, column, name, member.emplace());
+  } else if constexpr (String<T>) {
+    member = row[column];
+    return true;
+  } else if constexpr (std::same_as<T, Decimal>) {
+    const std::optional<Decimal> number = row.number(column);
+    if (number) member = *number;
+    return number.has_value();
+  } else if constexpr (std::same_as<T, bool>) {
+    const std::optional<bool> truth = parse_bool(row[column]);
+    member = truth == true;
+    return required(truth.has_value(), "true or false");
+  } else if constexpr (std::same_as<T, Date> || std::same_as<T, Timestamp>) {
+    T time;  // if its address were taken, the whole record would be built in memory
+    const bool is_read = read_time(row[column], time);
+    member = time;
+    return required(is_read, std::same_as<T, Date>
+                                 ? "a date whose day and month are clear, like 2027-01-31"
+                                 : "a time whose day and month are clear, like 2027-01-31 19:30");
   } else {
-    std::optional<T> field = read_field<T>(row, column, name);
-    if (field) member = std::move(*field);
-    return field.has_value();
+    const ShortNumber usual = short_number(row, column);
+    if constexpr (std::same_as<T, double>) {
+      if (usual.is_valid()) {
+        member = usual.to_double();
+        return true;
+      }
+    } else if constexpr (Integer<T>) {
+      member = static_cast<T>(usual.digits());
+      if (usual.places() == 0 && std::in_range<T>(usual.digits())) [[likely]] {
+        return true;
+      }
+    }
+    T number{};
+    const bool is_read = read_any_number(row, column, name, number);
+    member = number;
+    return is_read;
   }
 }
 
@@ -107,11 +126,12 @@ class RecordInput : public detail::KeyedInput<T> {
   template <Key K, Value V, Emitting<K, V, const T&> Function>
   Pairs<K, V> map(Function function) const {
     return rows_.template map<K, V>(
-        [function = std::move(function), names = columns_](const Row& row, auto& emit) mutable {
+        [function = std::move(function), names = columns_] [[gnu::always_inline]] (
+            const Row& row, auto& emit) mutable {
           T record{};
           auto& [... members] = record;
           size_t column = 0;
-          const auto read = [&](auto& member) {
+          const auto read = [&] [[gnu::always_inline]] (auto& member) {
             const size_t i = column++;
             return detail::read_member(row, i, names[i], member);
           };

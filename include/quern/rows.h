@@ -1,6 +1,7 @@
 #pragma once
 
 #include <quern/decimal.h>
+#include <quern/detail/short_numbers.h>
 #include <quern/inputs.h>
 
 #include <functional>
@@ -59,6 +60,12 @@ class RowScanner {
   virtual std::optional<Decimal> read_number(const Str* row, size_t column) const = 0;
 };
 
+// What the rows of one batch share.
+struct RowBatch {
+  std::unique_ptr<RowScanner> scanner;
+  ShortNumbers numbers;
+};
+
 struct RowSource {
   TextInput text;
   size_t columns;
@@ -70,8 +77,8 @@ struct RowSource {
 // The fields that the job asked for, in that order. They are valid during the call.
 class Row {
  public:
-  Row(const Str* cells, size_t fields, const detail::RowScanner& scanner, const Text& text)
-      : cells_(cells), fields_(fields), scanner_(&scanner), text_(&text) {}
+  Row(const Str* cells, size_t fields, size_t place, detail::RowBatch& batch, const Text& text)
+      : cells_(cells), fields_(fields), place_(place), batch_(&batch), text_(&text) {}
 
   // Without quotes or escapes. A JSON field that is missing or null is empty.
   PaddedStr operator[](size_t column) const {
@@ -81,26 +88,31 @@ class Row {
 
   // A field that is not a finite number makes the row a bad record, and gives nothing.
   [[gnu::always_inline]] std::optional<Decimal> number(size_t column) const {
-    // The forms 4 and 4.5 take one path, since a branch between them would be mispredicted.
-    const PaddedStr field = (*this)[column];
-    const uint32_t digits =
-        (detail::load<uint32_t>(field.data()) ^ 0x302E30) & (field.size() == 1 ? 0xFF : 0xFFFFFF);
-    if ((field.size() | 2) != 3 || ((digits | (digits + 0x060F06)) & 0xF0F0F0) != 0) [[unlikely]] {
-      return scanner_->read_number(cells_, column);
+    if (const detail::ShortNumber usual = short_number(*this, column); usual.is_valid())
+        [[likely]] {
+      return usual.to_decimal();
     }
-    const uint64_t units = (10 * (digits & 0xFF) + (digits >> 16)) * (Decimal::kUnitsInOne / 10);
-    return Decimal::from_units(units);
+    // Made anew, or the usual result would go through memory too.
+    const std::optional<Decimal> other = batch_->scanner->read_number(cells_, column);
+    if (!other) return std::nullopt;
+    return Decimal::from_units(other->units());
   }
 
   Document document() const { return text_->document(); }
 
   // As Text::reject.
-  void reject(Str reason) const { scanner_->reject(cells_[0], reason); }
+  void reject(Str reason) const { batch_->scanner->reject(cells_[0], reason); }
 
  private:
+  [[gnu::always_inline]] friend detail::ShortNumber short_number(const Row& row, size_t column) {
+    if (column >= row.fields_) detail::fail_no_such_field(column, row.fields_);
+    return row.batch_->numbers.at(row.place_, column);
+  }
+
   const Str* cells_;
   size_t fields_;
-  const detail::RowScanner* scanner_;
+  size_t place_;  // in the batch
+  detail::RowBatch* batch_;
   const Text* text_;
 };
 
@@ -111,24 +123,29 @@ class RowInput {
   // `function(row, emit)` emits any number of pairs.
   template <Key K, Value V, Emitting<K, V, Row> Function>
   Pairs<K, V> map(Function function) const {
-    return source_.text.map_carried<K, V>([function = std::move(function),
-                                           stride = source_.columns + 1,
-                                           make = source_.make_scanner,
-                                           scanner = std::shared_ptr<detail::RowScanner>()](
-                                              Text text, Str carried, auto& emit) mutable {
-      if (!scanner) scanner = make();  // in each thread's own copy
-      scanner->start(text, carried);
-      for (auto rows = scanner->next(); !rows.empty(); rows = scanner->next()) {
-        for (const Str *row = rows.data(), *end = row + rows.size(); row != end; row += stride) {
-          try {
-            function(Row(row, stride - 1, *scanner, text), emit);
-          } catch (...) {
-            detail::interrupted_line = row->data();
-            throw;
+    return source_.text.map_carried<K, V>(
+        [function = std::move(function), columns = source_.columns, make = source_.make_scanner,
+         own = std::shared_ptr<detail::RowBatch>()] [[gnu::always_inline]] (Text text, Str carried,
+                                                                            auto& emit) mutable {
+          // In each thread's own copy.
+          if (!own) own = std::make_shared<detail::RowBatch>(make(), detail::ShortNumbers(columns));
+          detail::RowBatch& batch = *own;
+          const size_t fields = columns;
+          batch.scanner->start(text, carried);
+          for (auto rows = batch.scanner->next(); !rows.empty(); rows = batch.scanner->next()) {
+            batch.numbers.start(rows);
+            size_t place = 0;
+            for (const Str *row = rows.data(), *end = row + rows.size(); row != end;
+                 row += 1 + fields) {
+              try {
+                function(Row(row, fields, place++, batch, text), emit);
+              } catch (...) {
+                detail::interrupted_line = row->data();
+                throw;
+              }
+            }
           }
-        }
-      }
-    });
+        });
   }
 
  private:

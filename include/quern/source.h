@@ -32,6 +32,15 @@ class KeyedInput {
         });
   }
 
+  // The same, with only `value` of each record, which is given likewise.
+  template <GivingKey<const T&> KeyOf, GivingValue<const T&> ValueOf>
+  auto key_by(this const auto& self, KeyOf key, ValueOf value) {
+    return self.template map<ResultOf<KeyOf, const T&>, ResultOf<ValueOf, const T&>>(
+        [key = std::move(key), value = std::move(value)](const T& record, auto& emit) mutable {
+          emit(std::invoke(key, record), std::invoke(value, record));
+        });
+  }
+
   // For a std::pair: its first member as the key, and its second as the value.
   auto pairs(this const auto& self)
     requires kIsA<T, std::pair>

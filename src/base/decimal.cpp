@@ -1,8 +1,9 @@
 #include <quern/decimal.h>
+#include <quern/detail/short_numbers.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
-#include <format>
 #include <stdexcept>
 #include <utility>
 
@@ -44,16 +45,12 @@ Wide magnitude_of(Decimal number) {
   return number < 0 ? -static_cast<Wide>(number.units()) : number.units();
 }
 
-[[noreturn]] void fail_decimal_range() {
-  throw std::overflow_error("a Decimal would pass 1.7e20; use to_double() for such numbers");
-}
-
 // a * b + c
 Wide checked_product(Wide a, Wide b, Wide c) {
   Wide result = 0;
   if (__builtin_mul_overflow(a, b, &result) || __builtin_add_overflow(result, c, &result) ||
       result > kLargest) {
-    fail_decimal_range();
+    detail::fail_decimal_range();
   }
   return result;
 }
@@ -64,6 +61,10 @@ Decimal with_sign(Wide magnitude, bool negative) {
 
 }  // namespace
 
+void detail::fail_decimal_range() {
+  throw std::overflow_error("a Decimal would pass 1.7e20; use to_double() for such numbers");
+}
+
 std::optional<Decimal> Decimal::parse(Str text, char point) {
   const bool negative = take_sign(text);
   const Str whole = take_digits(text);
@@ -71,6 +72,14 @@ std::optional<Decimal> Decimal::parse(Str text, char point) {
   const Str fraction = take_digits(text);
   const std::optional<int64_t> exponent = read_exponent(text);
   if (!exponent || whole.size() + fraction.size() == 0) return std::nullopt;
+
+  if (*exponent == 0 && whole.size() + fraction.size() <= kPlaces) {  // nothing can overflow
+    int64_t digits = 0;
+    for (const char digit : whole) digits = 10 * digits + (digit - '0');
+    for (const char digit : fraction) digits = 10 * digits + (digit - '0');
+    return from_units(Units{negative ? -digits : digits} *
+                      detail::kPowersOfTen[kPlaces - fraction.size()]);
+  }
 
   int64_t wanted = std::ssize(whole) + *exponent + kPlaces;  // digits, down to the last place
   Wide units = 0;
@@ -88,19 +97,6 @@ std::optional<Decimal> Decimal::parse(Str text, char point) {
   return from_units(static_cast<Units>(negative ? -units : units));
 }
 
-Decimal operator+(Decimal a, Decimal b) {
-  Decimal::Units sum = 0;
-  if (__builtin_add_overflow(a.units(), b.units(), &sum)) fail_decimal_range();
-  return Decimal::from_units(sum);
-}
-
-Decimal operator-(Decimal a, Decimal b) {
-  Decimal::Units difference = 0;
-  if (__builtin_sub_overflow(a.units(), b.units(), &difference)) fail_decimal_range();
-  return Decimal::from_units(difference);
-}
-
-// By whole and fractional parts, since the product of the units would take 256 bits.
 Decimal operator*(Decimal a, Decimal b) {
   constexpr Wide kOne = Decimal::kUnitsInOne;
   const Wide x = magnitude_of(a);
@@ -138,12 +134,26 @@ Decimal Decimal::rounded(unsigned places) const {
   return with_sign(checked_product((magnitude_of(*this) + unit / 2) / unit, unit, 0), *this < 0);
 }
 
-std::string Decimal::to_string() const {
+char* Decimal::put(char* out) const {
   const Wide magnitude = magnitude_of(*this);
-  std::string text = std::format("{}{}.{:018}", high_ < 0 ? "-" : "", magnitude / kUnitsInOne,
-                                 static_cast<uint64_t>(magnitude % kUnitsInOne));
-  text.resize(std::max(text.find_last_not_of('0'), text.find('.') + 1) + 1);
-  return text;
+  const Wide whole = magnitude / kUnitsInOne;
+  if (units_ < 0) *out++ = '-';
+  // The whole part may pass 64 bits by its last digit.
+  if (whole >= 10)
+    out = std::to_chars(out, out + kPlaces + 2, static_cast<uint64_t>(whole / 10)).ptr;
+  *out++ = static_cast<char>('0' + static_cast<int>(whole % 10));
+  // A 1 in front keeps the leading zeros, and then gives way to the point.
+  auto places = static_cast<uint64_t>(magnitude - whole * kUnitsInOne + kUnitsInOne);
+  if (places % 100'000'000'000'000 == 0) places /= 100'000'000'000'000;
+  char* end = std::to_chars(out, out + kPlaces + 1, places).ptr;
+  *out = '.';
+  while (end - out > 2 && end[-1] == '0') --end;
+  return end;
+}
+
+std::string Decimal::to_string() const {
+  std::array<char, kLongestText> text;
+  return {text.data(), put(text.data())};
 }
 
 // Long division to 63 bits. A remainder sets the last one, so that the conversion rounds rightly.
@@ -161,7 +171,7 @@ double Decimal::divided_by(uint64_t divisor) const {
   }
   const double result =
       std::ldexp(static_cast<double>(quotient | (remainder != 0 ? 1 : 0)), exponent);
-  return high_ < 0 ? -result : result;
+  return units_ < 0 ? -result : result;
 }
 
 }  // namespace quern

@@ -17,8 +17,6 @@ char* put_fraction(char* out, std::floating_point auto value) {
   return std::isfinite(value) && std::find(out, end, '.') == end ? std::copy_n(".0", 2, end) : end;
 }
 
-inline char* put_fraction(char* out, Decimal value) {
-  return std::ranges::copy(value.to_string(), out).out;
-}
+inline char* put_fraction(char* out, Decimal value) { return value.put(out); }
 
 }  // namespace quern

@@ -58,7 +58,8 @@ void Pipeline::read(std::span<const Shuffle* const> inputs, const Partition& par
       cursor = take_first(std::move(cursor), feed_.limit, input->spec().packs_values);
     }
     for (const detail::ValueFilter& filter : feed_.value_filters) {
-      if (filter.input == cursors.size()) cursor = filter.apply(std::move(cursor));
+      if (filter.input == cursors.size())
+        cursor = filter.apply(std::move(cursor), input->workspace());
     }
     cursors.push_back(std::move(cursor));
   }

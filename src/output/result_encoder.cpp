@@ -72,11 +72,7 @@ void RecordDecoder::decode(Str bytes, BatchSink& sink) {
   while (rest.size() >= sizeof(FrameSize) && rest.size() >= detail::load<FrameSize>(rest.data())) {
     const char* in = rest.data() + sizeof(FrameSize);
     rest.remove_prefix(detail::load<FrameSize>(rest.data()));
-    while (in != rest.data()) {
-      size_t count = 0;
-      while (in != rest.data() && count < batch.size()) batch[count++] = take_entry(in);
-      sink.push({batch.data(), count});
-    }
+    while (in != rest.data()) sink.push(take_entries(in, rest.data(), batch));
   }
   if (rest.size() < unread_.size())
     unread_.set_end(std::copy(rest.begin(), rest.end(), unread_.data()));

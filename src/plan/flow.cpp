@@ -4,6 +4,7 @@
 #include "base/ascii.h"
 #include "base/fail.h"
 #include "plan/plan.h"
+#include "shuffle/cursors.h"
 
 namespace quern::detail {
 namespace {
@@ -97,6 +98,15 @@ Flow Flow::combined(std::shared_ptr<const Combiner> combiner) const {
 Flow Flow::grouped() const {
   return read_back(
       add_stage("group", {.packs_values = true, .order_matters = !facts_.order_is_unused}), false);
+}
+
+Flow Flow::grouped_by_rank(Factory<RecordOperator> rank, bool ties_are_alike) const {
+  Flow values = *this;
+  values.facts_.order_is_unused |= ties_are_alike;
+  return values.grouped().filtered(
+      {.apply = [rank = std::move(rank)](std::unique_ptr<Cursor> groups, Workspace& workspace) {
+        return sort_values(std::move(groups), rank, workspace);
+      }});
 }
 
 Flow Flow::sorted() const {

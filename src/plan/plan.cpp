@@ -36,6 +36,32 @@ void refuse_rereading_pipes(const Plan& plan, const std::vector<FeedUse>& uses) 
   }
 }
 
+bool needs_key_order(const Plan& plan, const FeedUse& use) {
+  return !use.fills || use.feed->limit > 0 || plan.stages[*use.fills].spec.order_matters;
+}
+
+// Groups are read side by side, so all inputs of a feed must be arranged alike. If a loop reads
+// them again and again, it is cheaper to sort them once.
+void hash_groups(Plan& plan, const std::vector<FeedUse>& uses) {
+  std::set<StageId> hashed;
+  for (const FeedUse& use : uses) {
+    for (const StageId id : use.feed->inputs) {
+      if (plan.stages[id].spec.packs_values) hashed.insert(id);
+    }
+  }
+  for (size_t before = 0; std::exchange(before, hashed.size()) != hashed.size();) {
+    for (const FeedUse& use : uses) {
+      const auto& inputs = use.feed->inputs;
+      const bool can_hash =
+          !needs_key_order(plan, use) && !use.repeats && use.feed->looked_up == 0 &&
+          std::ranges::all_of(inputs, [&](StageId id) { return hashed.contains(id); });
+      if (can_hash) continue;
+      for (const StageId id : inputs) hashed.erase(id);
+    }
+  }
+  for (const StageId id : hashed) plan.stages[id].spec.arrangement = Arrangement::by_hash;
+}
+
 void relax_shuffle(Plan& plan, StageId id, const std::vector<FeedUse>& uses) {
   std::vector<const FeedUse*> readers;
   for (const FeedUse& use : uses) {
@@ -44,10 +70,8 @@ void relax_shuffle(Plan& plan, StageId id, const std::vector<FeedUse>& uses) {
   Stage& stage = plan.stages[id];
   if (stage.history_of || (stage.loop && stage.loop->history)) return;  // these are merged by key
   ShuffleSpec& spec = stage.spec;
-  const bool needs_order = std::ranges::any_of(readers, [&](const FeedUse* reader) {
-    return !reader->fills || reader->feed->limit > 0 ||
-           plan.stages[*reader->fills].spec.order_matters;
-  });
+  const bool needs_order = std::ranges::any_of(
+      readers, [&](const FeedUse* reader) { return needs_key_order(plan, *reader); });
   if (!needs_order && spec.combiner && spec.combiner->traits.state_size > 0) {
     spec.arrangement = Arrangement::by_hash;
   }
@@ -136,6 +160,7 @@ void finish_plan(Plan& plan) {
   const std::vector<FeedUse> uses = feeds_in_use(plan);
   refuse_rereading_pipes(plan, uses);
   for (StageId id = 0; id < plan.stages.size(); ++id) relax_shuffle(plan, id, uses);
+  hash_groups(plan, uses);
 }
 
 }  // namespace quern

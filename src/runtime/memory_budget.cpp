@@ -64,6 +64,7 @@ MemoryBudget::Lease MemoryBudget::lease_for_index(size_t bytes) {
 
 void MemoryBudget::count_index(ptrdiff_t bytes) {
   pool_left_ -= bytes;
+  index_bytes_ += bytes;
   page_pool().limit(spare_pages_, std::max<ptrdiff_t>(all_pages_ -= bytes, 0));
 }
 

@@ -34,8 +34,10 @@ class MemoryBudget {
   // Null if the pool has no room: the run is then spilled.
   Lease try_lease(size_t bytes);
 
-  // For the index of a spilled run, which has to stay in memory. It may overdraw the pool.
+  // For the index of a spilled run. It may overdraw the pool.
   Lease lease_for_index(size_t bytes);
+  // If so, further indexes are spilled too.
+  bool has_large_index() const { return index_bytes_ > static_cast<ptrdiff_t>(pool_bytes() / 4); }
   bool is_overdrawn() const { return pool_left_ < 0; }
 
  private:
@@ -46,6 +48,7 @@ class MemoryBudget {
   size_t spare_pages_;
   std::atomic<ptrdiff_t> all_pages_;
   std::atomic<ptrdiff_t> pool_left_;
+  std::atomic<ptrdiff_t> index_bytes_{0};
 };
 
 }  // namespace quern

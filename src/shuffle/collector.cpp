@@ -9,7 +9,7 @@ namespace quern {
 namespace {
 
 // More memory than this gains nothing: cache misses cost what the longer runs save.
-constexpr size_t kLargestAggregator = KeyTable::kLargest;
+constexpr size_t kLargestGroupTable = 128 * kMiB;
 constexpr size_t kLargestSortBuffer = 128 * kMiB;
 constexpr size_t kLargestBucketBuffer = 20 * kMiB;
 constexpr size_t kFirstSortBuffer = 6 * kMiB;  // times the number of threads
@@ -19,6 +19,7 @@ constexpr size_t kFirstSortBuffer = 6 * kMiB;  // times the number of threads
 constexpr int64_t kBypassFactor = 64;
 constexpr size_t kKeysPerVerdict = 64 * 1024;
 constexpr size_t kKeysBeyondCache = 400 * 1024;
+constexpr size_t kIndexBytesOfKey = 16;
 
 }  // namespace
 
@@ -44,9 +45,13 @@ Collector::Collector(const ShuffleSpec& spec, const MemoryBudget& budget, size_t
   }
 }
 
-// Such a table drains into the buffer, so the two share the memory. Otherwise they take turns.
 bool Collector::combines_in_place() const {
   return spec_.combiner && spec_.combiner->traits.state_size > 0;
+}
+
+// If so, the two share the memory. Otherwise they take turns.
+bool Collector::drains_into_buffer() const {
+  return combines_in_place() || spec_.arrangement == Arrangement::by_hash;
 }
 
 std::unique_ptr<Aggregator> Collector::make_aggregator() const {
@@ -55,7 +60,7 @@ std::unique_ptr<Aggregator> Collector::make_aggregator() const {
 }
 
 size_t Collector::buffer_limit() const {
-  const size_t room = combines_in_place() ? memory_ / 3 : memory_;
+  const size_t room = drains_into_buffer() ? memory_ / 3 : memory_;
   if (spec_.arrangement != Arrangement::by_key) return std::min(room, kLargestBucketBuffer);
   if (shuffle_ == nullptr) return std::min(room, kLargestSortBuffer);
   // A buffer that stays in the cache sorts fastest. It grows with the shuffle, to keep the runs
@@ -85,7 +90,7 @@ void Collector::push(Batch batch) {
   if (aggregator_ && left_to_bypass_ <= 0) return aggregate(batch);
   store(batch);
   left_to_bypass_ -= std::ssize(batch);
-  if (aggregator_ && left_to_bypass_ <= 0 && !combines_in_place()) {
+  if (aggregator_ && left_to_bypass_ <= 0 && !drains_into_buffer()) {
     drain_buffer();
     buffer_ = make_run_buffer(spec_, buckets_);  // lets go of the memory
   }
@@ -95,13 +100,17 @@ void Collector::aggregate(Batch batch) {
   aggregator_->push(batch);
   aggregated_ += batch.size();
   const size_t keys = aggregator_->keys();
-  const bool full = aggregator_->footprint() >
-                    std::min(combines_in_place() ? memory_ / 3 * 2 : memory_, kLargestAggregator);
+  const size_t room = std::min(drains_into_buffer() ? memory_ / 3 * 2 : memory_,
+                               combines_in_place() ? KeyTable::kLargest : kLargestGroupTable);
+  const bool full = aggregator_->footprint() > room;
   bool futile = false;
   if (full || keys >= 2 * keys_at_verdict_ + kKeysPerVerdict) {
+    const uint64_t records = aggregated_ - aggregated_at_verdict_;
+    const uint64_t new_keys = keys - keys_at_verdict_;
     // A table that is still in the cache is worth keeping for a few repeats.
     const uint64_t percent = full || keys >= kKeysBeyondCache ? 60 : 95;
-    futile = (keys - keys_at_verdict_) * 100 > (aggregated_ - aggregated_at_verdict_) * percent;
+    const bool will_fit = will_hold_all_keys(records - new_keys, records, room);
+    futile = new_keys * 100 > records * percent && (full || !will_fit);
     keys_at_verdict_ = keys;
     aggregated_at_verdict_ = aggregated_;
   }
@@ -110,6 +119,19 @@ void Collector::aggregate(Batch batch) {
     drain_aggregator();
     aggregator_ = make_aggregator();  // lets go of the memory
   }
+}
+
+// Where keys are drawn evenly from a fixed set, such as customers, the share of repeats is the
+// share of that set that the table holds. That gives its size, and most keys being new so far does
+// not matter if all will fit. Where there is no such set, as with pairs of words, the estimate
+// grows.
+bool Collector::will_hold_all_keys(uint64_t repeats, uint64_t records, size_t room) {
+  const uint64_t keys = aggregator_->keys();
+  const uint64_t earlier =
+      std::exchange(estimated_keys_, (keys + keys_at_verdict_) / 2 * records / (repeats + 1));
+  return combines_in_place() && (earlier == 0 || estimated_keys_ < earlier / 2 * 3) &&
+         estimated_keys_ <
+             room / (sizeof(PackedKey) + spec_.combiner->traits.state_size + kIndexBytesOfKey);
 }
 
 void Collector::store(Batch batch) {
@@ -123,7 +145,12 @@ void Collector::store(Batch batch) {
 }
 
 void Collector::drain_aggregator() {
-  if (auto run = aggregator_->drain([&](Batch batch) { store(batch); })) add_run(std::move(*run));
+  const auto to_buffer = [&](Batch batch) { store(batch); };
+  if (auto run = aggregator_->drain(to_buffer)) {
+    spec_.arrangement == Arrangement::by_hash ? for_each_batch(*run, to_buffer)
+                                              : add_run(std::move(*run));
+  }
+  estimated_keys_ = 0;
   aggregated_ = aggregated_at_verdict_ = keys_at_verdict_ = 0;
 }
 

@@ -35,6 +35,8 @@ class Collector : public BatchSink {
 
  private:
   bool combines_in_place() const;
+  bool drains_into_buffer() const;
+  bool will_hold_all_keys(uint64_t repeats, uint64_t records, size_t room);
   std::unique_ptr<Aggregator> make_aggregator() const;
   size_t buffer_limit() const;
   void aggregate(Batch batch);
@@ -56,7 +58,8 @@ class Collector : public BatchSink {
   uint64_t aggregated_ = 0;             // records since the aggregator was drained
   uint64_t aggregated_at_verdict_ = 0;  // when it was last asked whether that pays
   uint64_t keys_at_verdict_ = 0;
-  int64_t left_to_bypass_ = 0;  // records that go straight to the buffer
+  uint64_t estimated_keys_ = 0;  // in the whole input
+  int64_t left_to_bypass_ = 0;   // records that go straight to the buffer
   uint64_t records_in_range_ = 0;
   bool breaks_always_ = false;
   Position run_begin_;

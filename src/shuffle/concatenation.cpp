@@ -1,3 +1,4 @@
+#include "shuffle/block_index.h"
 #include "shuffle/cursors.h"
 
 namespace quern {
@@ -11,24 +12,20 @@ class Concatenation : public Cursor {
   Batch next() override {
     if (rest_.empty() && !load_block()) return {};
     const char* in = rest_.data();
-    size_t count = 0;
-    for (; count < kBatchSize && in != rest_.end(); ++count) {
-      __builtin_prefetch(in + 1024);
-      records_[count] = take_entry(in);
-    }
+    const Batch batch = take_entries(in, rest_.end(), records_);
     rest_ = Str(in, rest_.end());
-    return {records_.data(), count};
+    return batch;
   }
 
  private:
   bool load_block() {
-    for (; blocks_.empty(); runs_ = runs_.subspan(1)) {
+    for (; !blocks_ || blocks_->is_done(); runs_ = runs_.subspan(1)) {
       if (runs_.empty()) return false;
       run_ = &runs_.front();
-      blocks_ = blocks_labelled(*run_, partition_);
+      blocks_.emplace(shuffle_, *run_, partition_);
     }
-    rest_ = shuffle_.read(*run_, blocks_.front(), buffer_);
-    blocks_ = blocks_.subspan(1);
+    rest_ = shuffle_.read(*run_, blocks_->block(), buffer_);
+    blocks_->advance();
     return true;
   }
 
@@ -36,7 +33,7 @@ class Concatenation : public Cursor {
   Partition partition_;
   std::span<const Run> runs_;
   const Run* run_ = nullptr;
-  std::span<const Block> blocks_;
+  std::optional<BlockWalk> blocks_;
   Str rest_;
   Buffer buffer_;
   std::array<Record, kBatchSize> records_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <quern/detail/feed.h>
+
 #include <memory>
 #include <span>
 
@@ -28,6 +30,16 @@ std::unique_ptr<Cursor> combine_neighbours(std::unique_ptr<Cursor> sorted,
 // One record for each key of `records`, in no order. `bytes` is about their size.
 std::unique_ptr<Cursor> combine_by_hash(std::unique_ptr<Cursor> records, uint64_t bytes,
                                         const ShuffleSpec& spec, Workspace& workspace);
+
+// The records of a partition of hash buckets, as a sorted shuffle with that spec would give them.
+std::unique_ptr<Cursor> group_by_hash(std::unique_ptr<Cursor> records, ShuffleSpec spec,
+                                      Workspace& workspace);
+
+// The same keys, each with its values in the order of their ranks. `rank` turns a record of values
+// into one for each, under its rank. Ties keep their order.
+std::unique_ptr<Cursor> sort_values(std::unique_ptr<Cursor> groups,
+                                    const detail::Factory<detail::RecordOperator>& rank,
+                                    Workspace& workspace);
 
 // The first `limit` records of `records`, or all records of its first `limit` keys.
 std::unique_ptr<Cursor> take_first(std::unique_ptr<Cursor> records, uint64_t limit, bool of_keys);

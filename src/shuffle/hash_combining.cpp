@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "shuffle/collector.h"
 #include "shuffle/combine_table.h"
 #include "shuffle/cursors.h"
 #include "shuffle/run_buffer.h"
@@ -62,7 +63,36 @@ class Overflow : public Cursor {
   std::unique_ptr<Cursor> cursor_;
 };
 
+// Groups some hash buckets, by a shuffle of their own. They are usually so small that its table
+// stays in the cache.
+class BucketGroups : public Cursor {
+ public:
+  BucketGroups(Cursor& records, ShuffleSpec spec, Workspace& workspace)
+      : shuffle_(std::move(spec), workspace) {
+    {
+      Collector collector(shuffle_, workspace.budget.read_bytes());
+      push_all(records, collector);
+      collector.finish();
+    }
+    shuffle_.finish(1);
+    groups_ = shuffle_.open({});
+  }
+
+  Batch next() override { return groups_->next(); }
+
+ private:
+  Shuffle shuffle_;
+  std::unique_ptr<Cursor> groups_;
+};
+
 }  // namespace
+
+std::unique_ptr<Cursor> group_by_hash(std::unique_ptr<Cursor> records, ShuffleSpec spec,
+                                      Workspace& workspace) {
+  spec.arrangement = Arrangement::by_key;
+  spec.census = nullptr;  // it has seen these keys
+  return std::make_unique<BucketGroups>(*records, std::move(spec), workspace);
+}
 
 std::unique_ptr<Cursor> combine_by_hash(std::unique_ptr<Cursor> records, uint64_t bytes,
                                         const ShuffleSpec& spec, Workspace& workspace) {

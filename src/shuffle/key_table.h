@@ -16,7 +16,7 @@ namespace quern {
 class KeyTable {
  public:
   // Empty the table before its footprint passes this.
-  static constexpr size_t kLargest = 128 * kMiB;
+  static constexpr size_t kLargest = 224 * kMiB;
 
   struct Found {
     std::array<char*, kBatchSize> states;  // valid until the next look-up

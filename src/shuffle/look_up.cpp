@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "shuffle/block_index.h"
 #include "shuffle/cursors.h"
 
 namespace quern {
@@ -9,7 +8,7 @@ namespace {
 class RunSeeker {
  public:
   RunSeeker(const Shuffle& shuffle, const Run& run)
-      : shuffle_(shuffle), run_(run), blocks_(run.blocks) {}
+      : shuffle_(shuffle), run_(run), blocks_(shuffle, run, {}) {}
 
   // The next record with this key among those of the current block, if there is one.
   std::optional<Record> next_with(PaddedStr key) {
@@ -26,25 +25,22 @@ class RunSeeker {
 
   // Whether a block that is yet to be read may hold the key.
   bool may_follow(Str key) const {
-    return in_ == end_ && !blocks_.empty() && blocks_.front().label <= key;
+    return in_ == end_ && !blocks_.is_done() && blocks_.block().label <= key;
   }
 
   // Goes to the first block that may: the last with a lower label. Ends the life of all records.
   void load_block(Str key) {
-    const auto above =
-        std::ranges::lower_bound(blocks_, key.substr(0, kLongestLabel), {},
-                                 [](const Block& block) { return Str(block.label); });
-    const auto block = above == blocks_.begin() ? above : above - 1;
-    const Str bytes = shuffle_.read(run_, *block, buffer_);
+    blocks_.skip_to(key.substr(0, kLongestLabel));
+    const Str bytes = shuffle_.read(run_, blocks_.block(), buffer_);
     in_ = bytes.begin();
     end_ = bytes.end();
-    blocks_ = {block + 1, blocks_.end()};
+    blocks_.advance();
   }
 
  private:
   const Shuffle& shuffle_;
   const Run& run_;
-  std::span<const Block> blocks_;
+  BlockWalk blocks_;
   Buffer buffer_;
   const char* in_ = nullptr;
   const char* end_ = nullptr;

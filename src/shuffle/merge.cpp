@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "shuffle/block_index.h"
 #include "shuffle/cursors.h"
 
 namespace quern {
@@ -85,10 +86,7 @@ const char* first_not_below(Str block, Str key) {
 class SortedReader {
  public:
   SortedReader(const Shuffle& shuffle, const Run& run, const Partition& partition)
-      : shuffle_(shuffle),
-        run_(run),
-        partition_(partition),
-        blocks_(blocks_with_keys_of(run, partition)) {}
+      : shuffle_(shuffle), run_(run), partition_(partition), blocks_(shuffle, run, partition) {}
 
   const Record& record() const { return record_; }
   bool block_is_spent() const { return upcoming_.data == nullptr; }
@@ -120,13 +118,13 @@ class SortedReader {
   }
 
   [[gnu::noinline]] bool load_block() {
-    while (in_ == end_ && !blocks_.empty()) {
-      const Block& block = blocks_.front();
-      blocks_ = blocks_.subspan(1);
+    while (in_ == end_ && !blocks_.is_done()) {
+      const Block& block = blocks_.block();
       const Str bytes = shuffle_.read(run_, block, buffer_);
       in_ =
           block.label < partition_.begin ? first_not_below(bytes, partition_.begin) : bytes.data();
-      end_ = blocks_.empty() && !partition_.end.empty()
+      blocks_.advance();
+      end_ = blocks_.is_done() && !partition_.end.empty()
                  ? first_not_below(Str(in_, bytes.end()), partition_.end)
                  : bytes.end();
     }
@@ -141,7 +139,7 @@ class SortedReader {
   const Shuffle& shuffle_;
   const Run& run_;
   const Partition& partition_;
-  std::span<const Block> blocks_;
+  BlockWalk blocks_;
   Buffer buffer_;
 };
 

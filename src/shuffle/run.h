@@ -2,6 +2,7 @@
 
 #include <quern/detail/bytes.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -55,6 +56,19 @@ inline Record take_entry(const char*& in) {
   return record;
 }
 
+// As many as there are before `end`, and fit.
+inline Batch take_entries(const char*& from, const char* end,
+                          std::span<Record, kBatchSize> records) {
+  const char* in = from;  // a copy can stay in a register
+  size_t count = 0;
+  for (; count < kBatchSize && in != end; ++count) {
+    __builtin_prefetch(in + 1024);
+    records[count] = take_entry(in);
+  }
+  from = in;
+  return records.first(count);
+}
+
 inline constexpr size_t kBlockSize = 32 * kKiB;
 inline constexpr size_t kLongestLabel = 128;
 
@@ -65,6 +79,12 @@ struct Block {
   uint64_t offset = 0;  // in the run's memory, or in the spill file
   uint32_t size = 0;
   uint32_t spilled_size = 0;  // 0 while in memory
+  // Both are 0, unless it is a page of the index; see block_index.h.
+  uint64_t listed_bytes = 0;
+  uint8_t height = 0;
+
+  // Of the records that it stands for.
+  uint64_t bytes() const { return height > 0 ? listed_bytes : size; }
 };
 
 inline std::string key_label(Str key) { return std::string(key.substr(0, kLongestLabel)); }
@@ -82,6 +102,9 @@ struct Run {
   MemoryBudget::Lease lease;  // for what it holds: the memory, or once spilled the blocks
 };
 
+// For a run that is in memory.
+void for_each_batch(const Run& run, std::function_ref<void(Batch)> visit);
+
 // The labels from `begin` up to, but not including, `end`. An empty `end` means no limit.
 struct Partition {
   std::string begin;
@@ -89,9 +112,10 @@ struct Partition {
   uint64_t bytes = 0;  // about how much it holds
 };
 
-std::span<const Block> blocks_labelled(const Run& run, const Partition& partition);
+std::span<const Block> blocks_labelled(std::span<const Block> blocks, const Partition& partition);
 
 // For a sorted run: those, and the one before, which may end in keys of the partition.
-std::span<const Block> blocks_with_keys_of(const Run& run, const Partition& partition);
+std::span<const Block> blocks_with_keys_of(std::span<const Block> blocks,
+                                           const Partition& partition);
 
 }  // namespace quern

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include <ranges>
 #include "runtime/parallel.h"
 #include "runtime/runtime.h"
+#include "shuffle/block_index.h"
 #include "shuffle/cursors.h"
 #include "shuffle/run_builder.h"
 
@@ -13,20 +15,9 @@ namespace {
 uint64_t size_of(std::span<const Run> runs) {
   uint64_t size = 0;
   for (const Run& run : runs) {
-    for (const Block& block : run.blocks) size += block.size;
+    for (const Block& block : run.blocks) size += block.bytes();
   }
   return size;
-}
-
-// One that ends in a long record is larger than the usual.
-size_t largest_block(std::span<const Run> runs) {
-  size_t largest = kBlockSize;
-  for (const Run& run : runs) {
-    for (const Block& block : run.blocks) {
-      if (block.size > 3 * kBlockSize) largest = std::max<size_t>(largest, block.size);
-    }
-  }
-  return largest;
 }
 
 }  // namespace
@@ -37,9 +28,11 @@ bool Shuffle::is_flooded() const { return size() > 3 * workspace_.budget.pool_by
 void Shuffle::add(Run run) {
   if (run.blocks.empty()) return;
   size_ += run.memory.size();
+  const uint32_t largest = std::ranges::max(run.blocks | std::views::transform(&Block::size));
   if (!is_flooded()) run.lease = workspace_.budget.try_lease(run.memory.size());
   if (!run.lease) spill(run);
   std::unique_lock lock(mutex_);
+  if (largest > 3 * kBlockSize) largest_block_ = std::max<size_t>(largest_block_, largest);
   runs_.push_back(std::move(run));
   // Runs in memory also make way as the indexes of spilled ones grow.
   while (next_to_spill_ < runs_.size() && (is_flooded() || workspace_.budget.is_overdrawn())) {
@@ -53,14 +46,23 @@ void Shuffle::add(Run run) {
   }
 }
 
-void Shuffle::spill(Run& run) {
-  {
-    const std::lock_guard lock(spill_mutex_);
-    if (!spill_) spill_.emplace(workspace_.temp_folder);
-  }
-  spill_->write(run.blocks, run.memory.data());
+SpillFile& Shuffle::write_blocks(Run& run) {
+  std::unique_lock lock(spill_mutex_);
+  SpillFile& file = spill_ ? *spill_ : spill_.emplace(workspace_.temp_folder);
+  lock.unlock();
+  file.write(run.blocks, run.memory.data());
   for (const Block& block : run.blocks) workspace_.spilled_bytes += block.spilled_size;
   run.memory = {};
+  return file;
+}
+
+void Shuffle::spill(Run& run) {
+  SpillFile& file = write_blocks(run);
+  if (workspace_.budget.has_large_index()) {
+    std::vector<Block> index;
+    for (Block& block : run.blocks) append_to_index(index, std::move(block), file);
+    run.blocks = {write_index_page(index, file)};
+  }
   lease_index(run);
 }
 
@@ -85,7 +87,7 @@ void Shuffle::finish(size_t threads, Progress* progress) {
   if (spec_.arrangement != Arrangement::by_key) return;
 
   const size_t most_runs =
-      std::max<size_t>(workspace_.budget.read_bytes() / (2 * largest_block(runs_)), 2);
+      std::max<size_t>(workspace_.budget.read_bytes() / (2 * largest_block_), 2);
   while (spill_ && runs_.size() > most_runs) {
     // Only neighbours are merged, which keeps values in input order, and only as many as must be.
     const size_t excess = runs_.size() - most_runs;
@@ -125,11 +127,16 @@ Run Shuffle::merge(const Shuffle& source, std::span<const Run> runs, MemoryBudge
   const bool in_memory = lease != nullptr;
   RunBuilder builder(Buffer(in_memory ? size_of(runs) : kSpilledAtOnce + kBlockSize));
   Run merged;
+  const bool is_paged =
+      workspace_.budget.has_large_index() || size_of(runs) > 16 * workspace_.budget.pool_bytes();
   const auto spill_built = [&] {
     if (progress != nullptr) progress->advance(builder.size());
     Run part = builder.take_run();
-    spill(part);
-    std::ranges::move(part.blocks, std::back_inserter(merged.blocks));
+    SpillFile& file = write_blocks(part);
+    for (Block& block : part.blocks) {
+      is_paged ? append_to_index(merged.blocks, std::move(block), file)
+               : merged.blocks.push_back(std::move(block));
+    }
     builder = RunBuilder(Buffer(kSpilledAtOnce + kBlockSize));
   };
   const auto cursor = merge_runs(source, runs, {});
@@ -159,6 +166,8 @@ Str Shuffle::read(const Run& run, const Block& block, Buffer& buffer) const {
 std::unique_ptr<Cursor> Shuffle::open(const Partition& partition) const {
   if (spec_.arrangement == Arrangement::as_emitted) return concatenate_runs(*this, partition);
   if (spec_.arrangement == Arrangement::by_hash) {
+    if (!spec_.combiner)
+      return group_by_hash(concatenate_runs(*this, partition), spec_, workspace_);
     return combine_by_hash(concatenate_runs(*this, partition), partition.bytes, spec_, workspace_);
   }
   return merge_runs(*this, runs_, partition);
@@ -173,7 +182,7 @@ std::vector<Partition> make_partitions(std::span<const Shuffle* const> shuffles,
     for (const Run& run : shuffle->runs()) {
       for (const Block& block : run.blocks) {
         blocks.push_back(&block);
-        total += block.size;
+        total += block.bytes();
       }
     }
     if (shuffle->spec().arrangement == Arrangement::by_key) runs_to_merge += shuffle->runs().size();
@@ -194,7 +203,7 @@ std::vector<Partition> make_partitions(std::span<const Shuffle* const> shuffles,
       partitions.back().end = blocks[i]->label;
       partitions.push_back({.begin = blocks[i]->label});
     }
-    partitions.back().bytes += blocks[i]->size;
+    partitions.back().bytes += blocks[i]->bytes();
   }
   return partitions;
 }

@@ -57,6 +57,7 @@ class Shuffle {
 
  private:
   bool is_flooded() const;
+  SpillFile& write_blocks(Run& run);
   void spill(Run& run);
   void lease_index(Run& run);
   // Merges runs of `source` into a run of this shuffle: in memory if `lease` is held, else on disk.
@@ -68,6 +69,7 @@ class Shuffle {
   std::mutex mutex_;
   std::vector<Run> runs_;
   size_t next_to_spill_ = 0;
+  size_t largest_block_ = kBlockSize;  // one that ends in a long record is larger than the usual
   std::atomic<uint64_t> size_{0};
   std::mutex spill_mutex_;
   std::optional<SpillFile> spill_;

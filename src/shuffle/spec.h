@@ -19,7 +19,7 @@ class KeyCensus;
 // The order in which a shuffle's records are read back.
 enum class Arrangement : uint8_t {
   by_key,
-  by_hash,  // for a combiner's result when nobody needs it sorted
+  by_hash,  // when nobody needs the order of the keys; groups are sorted within a partition
   as_emitted,
 };
 

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <format>
 
+#include <forward_list>
 #include "base/fail.h"
 #include "tables/fields.h"
 #include "tables/json_lines.h"
+#include "tables/json_shapes.h"
 #include "tables/json_tokens.h"
 
 namespace quern {
@@ -22,32 +24,37 @@ Str skip(Str text, Str bytes) {
   return text.substr(std::min(text.size(), text.find_first_not_of(bytes)));
 }
 
-// Walks the whole of each line, since On-Demand does not check what it skips.
+// Parses the lines whose shape is new. It walks the whole of each, since On-Demand does not check
+// what it skips.
 class JsonReader final : public detail::RowScanner {
  public:
   JsonReader(std::vector<std::string> names, std::shared_ptr<FieldSurvey> survey)
-      : names_(std::move(names)), survey_(std::move(survey)), row_(1 + names_.size()) {
-    for (const std::string& name : names_) {
-      has_paths_ |= name.find_first_of(".\"") != Str::npos;
-      Head& head = heads_.emplace_back();
-      const size_t size = name.copy(reinterpret_cast<char*>(&head.bytes), sizeof head.bytes);
-      std::memset(&head.mask, 0xFF, size);
-    }
-  }
+      : names_(std::move(names)),
+        survey_(std::move(survey)),
+        shapes_(names_),
+        row_(1 + names_.size()),
+        rows_(kRowsAtOnce * row_.size()),
+        has_paths_(std::ranges::any_of(names_, [](Str name) { return name.contains('.'); })) {}
 
   void start(Text text, Str /*carried*/) override {
     text_ = text;
-    line_ = lines_.emplace(text, true).begin();
-    was_read_ = false;
+    rest_ = text;
+    lines_.reset();
+    padded_end_ =
+        text.begin() +
+        (text.substr(0, text.size() - std::min(text.size(), JsonShapes::kPadding)).rfind('\n') + 1);
     if (is_surveying_) notes_ = survey_->notes();
-    set_surveying(!notes_.missing.empty());
+    is_surveying_ = !notes_.missing.empty();
   }
 
   std::span<const Str> next() override {
-    Lines::Iterator& line = line_.value();
-    if (std::exchange(was_read_, true)) ++line;
-    for (; line != Lines::end(); ++line) {
-      if (read_line(*line)) return row_;
+    while (!rest_.empty()) {
+      if (const auto rows = read_known_shapes(); !rows.empty()) return rows;
+      const Text line = take_line();
+      if (!read_line(line)) continue;
+      if (!is_surveying_ && line.starts_with('{') && rest_.begin() <= padded_end_)
+        shapes_.learn({line.begin(), rest_.begin()});
+      return row_;
     }
     if (is_surveying_) survey_->add(notes_);
     return {};
@@ -64,11 +71,40 @@ class JsonReader final : public detail::RowScanner {
   }
 
  private:
-  // The first bytes of a name.
-  struct Head {
-    uint64_t bytes = 0;
-    uint64_t mask = 0;
-  };
+  static constexpr size_t kRowsAtOnce = 128;
+
+  std::span<const Str> read_known_shapes() {
+    unescaped_.clear();
+    const auto unescape = [&](Str raw) -> std::optional<Str> {
+      auto* out = reinterpret_cast<uint8_t*>(
+          unescaped_.emplace_front(raw.size() + simdjson::SIMDJSON_PADDING, ' ').data());
+      Str text;
+      const json::raw_json_string string(reinterpret_cast<const uint8_t*>(raw.data()));
+      return parser_.unescape(string, out).get(text) == simdjson::SUCCESS ? std::optional(text)
+                                                                          : std::nullopt;
+    };
+    const size_t cells = row_.size();
+    Str* row = rows_.data();
+    const char* in = rest_.begin();
+    for (; in < padded_end_ && row != rows_.data() + rows_.size(); row += cells) {
+      std::fill_n(row, cells, Str(in, 0));
+      const char* const next = shapes_.read(in, row, unescape);
+      if (next == nullptr) break;
+      in = next;
+    }
+    if (in != rest_.begin()) lines_.reset();
+    rest_ = Str(in, rest_.end());
+    return {rows_.data(), row};
+  }
+
+  Text take_line() {
+    const Text line =
+        lines_ ? *++line_.value()
+               : *line_.emplace(lines_.emplace(text_.value().narrowed_to(rest_), true).begin());
+    rest_ = Str(line.end(), rest_.end());
+    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<size_t>(rest_.size(), 1));
+    return line;
+  }
 
   bool read_line(Text line) {
     Str object = line;
@@ -90,7 +126,7 @@ class JsonReader final : public detail::RowScanner {
     return (error == simdjson::SUCCESS && !is_surveying_) || finish_slowly(line, object, error);
   }
 
-  [[gnu::noinline]] bool finish_slowly(Text line, Str object, error_code error) {
+  bool finish_slowly(Text line, Str object, error_code error) {
     if (error == simdjson::STRING_ERROR) {
       mended_ = without_lone_surrogates(object).append(simdjson::SIMDJSON_PADDING, ' ');
       error = parse(Str(mended_).substr(0, object.size()));
@@ -99,15 +135,10 @@ class JsonReader final : public detail::RowScanner {
     notes_.has_rows |= is_row;
     if (is_surveying_ && notes_.missing.empty()) {
       survey_->add(notes_);
-      set_surveying(false);
+      is_surveying_ = false;
     }
     if (!is_row) line.reject(describe(error, object));
     return is_row;
-  }
-
-  void set_surveying(bool is_surveying) {
-    is_surveying_ = is_surveying;
-    searches_inside_ = has_paths_ || is_surveying;
   }
 
   static bool refuse_non_object(Text line, Str text) {
@@ -138,7 +169,7 @@ class JsonReader final : public detail::RowScanner {
                        simdjson::error_message(error));
   }
 
-  [[gnu::always_inline]] error_code parse(Str text) {
+  error_code parse(Str text) {
     has_escapes_ = text.contains('\\');
     path_.clear();
     misfit_ = {};
@@ -159,36 +190,22 @@ class JsonReader final : public detail::RowScanner {
       json::field& field = member.value_unsafe();
       size_t column = names_.size();
       const size_t path_size = path_.size();
-      if (has_escapes_ || searches_inside_) [[unlikely]] {
-        Str key;
-        SIMDJSON_TRY(json::field(field).unescaped_key().get(key));
-        if (searched) column = std::ranges::find(names_, path_.append(key)) - names_.begin();
-        if (searched && is_surveying_ && (column < names_.size() || token_of(field.value()) != "{"))
+      Str key;
+      SIMDJSON_TRY(field.unescaped_key().get(key));
+      if (searched) {
+        column = std::ranges::find(names_, path_.append(key)) - names_.begin();
+        if (is_surveying_ && (column < names_.size() || token_of(field.value()) != "{"))
           notes_.add(path_);
         path_ += '.';
-      } else if (searched) {
-        column = column_of(field.key().raw());
       }
       if (column == names_.size()) {
-        SIMDJSON_TRY(check(field.value(), depth, searches_inside_ && searched));
+        SIMDJSON_TRY(check(field.value(), depth, searched && (has_paths_ || is_surveying_)));
       } else {
         SIMDJSON_TRY(read(field.value(), column));
       }
-      if (path_.size() > path_size) path_.resize(path_size);
+      path_.resize(path_size);
     }
     return simdjson::SUCCESS;
-  }
-
-  // `key` has no escapes, and ends at a quote.
-  size_t column_of(const char* key) const {
-    const auto head = detail::load<uint64_t>(key);
-    size_t column = 0;
-    for (; column < heads_.size(); ++column) {
-      if ((head & heads_[column].mask) != heads_[column].bytes) continue;
-      const std::string& name = names_[column];
-      if (std::strncmp(key, name.c_str(), name.size()) == 0 && key[name.size()] == '"') break;
-    }
-    return column;
   }
 
   static Str token_of(json::value& value) {
@@ -197,9 +214,7 @@ class JsonReader final : public detail::RowScanner {
     return token;
   }
 
-  // By value, here and below: a field whose address is taken is built in memory and then copied,
-  // which stalls the processor.
-  error_code read(json::value value, size_t column) {
+  error_code read(json::value& value, size_t column) {
     Str text = token_of(value);
     if (text.starts_with('{') || text.starts_with('[')) {
       misfit_ = names_[column];
@@ -207,8 +222,7 @@ class JsonReader final : public detail::RowScanner {
     }
     if (!text.starts_with('"')) {
       SIMDJSON_TRY(check(value, 0, false));
-      // Data frames write NaN for a missing value.
-      if (text == "null" || text == "NaN") text.remove_suffix(text.size());
+      text = text_of_literal(text);
     } else if (has_escapes_) {
       SIMDJSON_TRY(value.get_string().get(text));
     } else {
@@ -221,12 +235,12 @@ class JsonReader final : public detail::RowScanner {
     return simdjson::SUCCESS;
   }
 
-  [[gnu::always_inline]] error_code check(json::value& value, size_t depth, bool searched) {
+  error_code check(json::value& value, size_t depth, bool searched) {
     if (*value.raw_json_token().data() != '"') return check_other(value, depth, searched);
     return has_escapes_ ? value.get_string().error() : value.get_raw_json_string().error();
   }
 
-  error_code check_other(json::value value, size_t depth, bool searched) {
+  error_code check_other(json::value& value, size_t depth, bool searched) {
     const Str token = token_of(value);
     if (token != "{" && token != "[") {
       return is_json_literal(token) ? simdjson::SUCCESS : simdjson::TAPE_ERROR;
@@ -251,21 +265,24 @@ class JsonReader final : public detail::RowScanner {
   std::shared_ptr<FieldSurvey> survey_;
   FieldNotes notes_;
   bool is_surveying_ = true;  // until each required field has been seen
-  std::vector<Head> heads_;
-  bool has_paths_ = false;
-  json::parser parser_;
+  JsonShapes shapes_;
+  std::vector<Str> row_;   // from the parser
+  std::vector<Str> rows_;  // from the shapes
+  std::forward_list<std::string> unescaped_;
+  bool has_paths_;
+
   std::optional<Text> text_;
-  std::optional<Lines> lines_;
+  Str rest_;
+  const char* padded_end_ = nullptr;  // of the lines that the shapes may read
+  std::optional<Lines> lines_;        // if the last line was taken from these
   std::optional<Lines::Iterator> line_;
-  bool was_read_ = false;
+
+  json::parser parser_;
   std::string copy_;  // of a line that is too near the end to have padding
   std::string mended_;
-
   bool has_escapes_ = false;
-  bool searches_inside_ = false;  // nested objects
-  std::string path_;              // of the enclosing objects, each with a dot after it
+  std::string path_;  // of the enclosing objects, each with a dot after it
   Str misfit_;
-  std::vector<Str> row_;
 };
 
 }  // namespace

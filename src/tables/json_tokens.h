@@ -33,6 +33,11 @@ inline bool is_json_literal(Str token) {
          token == "NaN" || token == "Infinity" || token == "-Infinity";
 }
 
+// Empty for a missing value. Data frames write NaN for one.
+inline Str text_of_literal(Str token) {
+  return token == "null" || token == "NaN" ? token.substr(0, 0) : token;
+}
+
 // The same size of JSON, with U+FFFD for each escape that is half a surrogate pair.
 std::string without_lone_surrogates(Str json);
 

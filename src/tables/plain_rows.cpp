@@ -85,7 +85,7 @@ void PlainRows::scan(Str text) {
   field_ends_[0] = UINT32_MAX;
   std::fill_n(&field_ends_[1 + found.fields], layout.width, UINT32_MAX);
   block_ = text.data();
-  is_decorated_ = found.has_space_or_quote;
+  is_decorated_ = found.is_decorated;
   lines_ = found.lines;
   next_line_ = 0;
   before_row_ = field_ends_.data();

@@ -12,7 +12,9 @@ namespace {
 
 template <typename T>
 std::optional<Cell> read_as(const Row& row, size_t column, const Column& name) {
-  return read_field<T>(row, column, name);
+  T field{};
+  return read_member(row, column, name, field) ? std::optional<Cell>(std::move(field))
+                                               : std::nullopt;
 }
 
 std::optional<Cell> read_cell(const Row& row, size_t column, const Column& name, CellType type) {

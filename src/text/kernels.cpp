@@ -1,5 +1,6 @@
 #include "text/kernels.h"
 
+#include <quern/detail/short_numbers.h>
 #include <quern/html.h>
 
 #include <algorithm>
@@ -207,10 +208,11 @@ FieldScan list_fields(std::string_view text, std::string_view separator, char* c
   uint32_t* lines = line_ends;
   const char mark = separator[0];
   const bool doubled = separator.size() == 2;
-  // Each of these four is about the byte before the block.
+  // Each of these five is about the byte before the block.
   uint64_t after_mark = 0;
   uint64_t after_end = 1;
   uint64_t after_quote = 0;
+  uint64_t after_space = 0;
   uint64_t in_quotes = 0;
   uint64_t decorated = 0;
   for_each_block(text, [&](const char* block, size_t offset, uint64_t valid) QUERN_VISITOR {
@@ -235,8 +237,12 @@ FieldScan list_fields(std::string_view text, std::string_view separator, char* c
       in_quotes = 0 - (inside >> 63);
       after_quote = closing >> 63;
     }
+    const uint64_t spaces = bits_equal(block, ' ');
+    const uint64_t edges = doubled ? ends | bits_equal(block, mark) : ends;
+    decorated |=
+        quotes | (spaces & (ends << 1 | after_end)) | (edges & (spaces << 1 | after_space));
     after_end = ends >> 63;
-    decorated |= quotes | bits_equal(block, ' ');
+    after_space = spaces >> 63;
     valid &= (irregular & -irregular) - 1;
     fields = list_dense_bits(ends & valid, offset, fields);
     lines = list_sparse_bits(breaks & valid, offset, lines);
@@ -244,6 +250,35 @@ FieldScan list_fields(std::string_view text, std::string_view separator, char* c
   });
   return {static_cast<size_t>(fields - field_ends), static_cast<size_t>(lines - line_ends),
           decorated != 0};
+}
+
+// With no branch, so that the compiler makes vectors of it. A truth is 1, or all ones in a mask.
+void read_short_numbers(std::span<detail::ShortNumber> numbers, const uint64_t* sizes) {
+  constexpr uint64_t kEachByte = 0x0101010101010101;
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    uint64_t bytes = numbers[i].packed;
+    const uint64_t size = sizes[i];
+    const uint64_t negative = (bytes & 0xFF) == '-' ? ~uint64_t{0} : 0;
+    // Each digit becomes its value, and a sign 0. The last moves to the highest byte.
+    bytes = (bytes ^ '0' * kEachByte ^ (negative & ('-' ^ '0'))) << (-8 * size & 63);
+    // The lowest bit of each byte that is above 9. There may be one, if it is a point.
+    const uint64_t point = (((bytes + 0x76 * kEachByte) | bytes) >> 7) & kEachByte;
+    const uint64_t has_point = point != 0 ? 1 : 0;
+    bytes ^= point * ('.' ^ '0');
+    uint64_t faults = (point & (point - 1)) | (bytes & point * 0xFF) | (size - 1) >> 3;
+    faults |= size == has_point + (negative & 1) ? 1 : 0;
+    // The digits before the point move up to close the gap.
+    bytes += (bytes & (point - has_point)) * 255;
+    // Neighbours are joined into numbers of two digits, then four, then eight.
+    bytes = (bytes * 10 + (bytes >> 8)) & 0x00FF00FF00FF00FF;
+    bytes = (bytes * 100 + (bytes >> 16)) & 0x0000FFFF0000FFFF;
+    bytes = (bytes * 10'000 + (bytes >> 32)) & 0xFFFFFFFF;
+    faults |= bytes == 0 ? negative : 0;  // a double keeps the sign of -0
+    // The point shifts the constant, whose bytes count up, by its place.
+    const uint64_t places = point * 0x0706050403020100 >> 56;
+    numbers[i].packed = static_cast<int64_t>(((bytes ^ negative) - negative) << 4 |
+                                             (faults != 0 ? detail::ShortNumber::kNone : places));
+  }
 }
 
 size_t find_last_heading_colon(std::string_view text) {
@@ -318,10 +353,19 @@ void classify_markup(std::string_view html, detail::MarkupBits* blocks) {
 #undef QUERN_VISITOR
 
 [[maybe_unused]] Kernels kernel_set(const char* name) {
-  return {name,          count_line_ends, count_byte,
-          count_letters, skip_ascii,      list_either_byte,
-          list_words,    list_fields,     find_last_heading_colon,
-          find<0>,       find<'a' ^ 'A'>, classify_markup};
+  return {name,
+          count_line_ends,
+          count_byte,
+          count_letters,
+          skip_ascii,
+          list_either_byte,
+          list_words,
+          list_fields,
+          read_short_numbers,
+          find_last_heading_colon,
+          find<0>,
+          find<'a' ^ 'A'>,
+          classify_markup};
 }
 
 }  // namespace

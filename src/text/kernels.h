@@ -9,7 +9,8 @@ namespace quern {
 
 namespace detail {
 struct MarkupBits;
-}
+struct ShortNumber;
+}  // namespace detail
 
 // Bytes that the word kernel takes to be part of a word.
 enum class WordBytes : uint8_t {
@@ -26,7 +27,7 @@ struct WordScan {
 struct FieldScan {
   size_t fields;
   size_t lines;
-  bool has_space_or_quote;
+  bool is_decorated;  // a field may have quotes or spaces around it
 };
 
 // The scanning loops, compiled once for each instruction set. None reads outside its text. One that
@@ -57,6 +58,9 @@ struct Kernels {
   // or three colons in a row.
   FieldScan (*list_fields)(std::string_view text, std::string_view separator, char* copy,
                            uint32_t* field_ends, uint32_t* line_ends);
+
+  // Each number comes as the first eight bytes of a field of that size, and is replaced.
+  void (*read_short_numbers)(std::span<detail::ShortNumber> numbers, const uint64_t* sizes);
 
   // The last colon that may end a line such as "123:", or npos. That leaves out the first byte, the
   // separator "::", times and URLs.

@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 #include "base/units.h"
+#include "text/compiled_pattern.h"
 #include "text/kernels.h"
 
 namespace quern {
@@ -127,6 +128,7 @@ bool Pattern::capture(Str text, std::span<Str> groups) const {
          format_count(groups.size(), "group"), pattern_, count);
   }
   if (!regex_) return text.contains(pattern_);
+  if (const auto is_found = capture_quickly(text, groups)) return *is_found;
   std::array<re2::StringPiece, 1 + kMostGroups> found;  // the whole match comes first
   if (!regex_->Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, found.data(),
                      1 + count)) {
@@ -134,6 +136,14 @@ bool Pattern::capture(Str text, std::span<Str> groups) const {
   }
   for (size_t i = 0; i < groups.size(); ++i) groups[i] = {found[i + 1].data(), found[i + 1].size()};
   return true;
+}
+
+std::optional<bool> Pattern::capture_quickly(Str text, std::span<Str> groups) const {
+  if (is_compiled_in_use_.test_and_set(std::memory_order_acquire)) return std::nullopt;
+  if (!compiled_) compiled_ = CompiledPattern::of(pattern_);
+  const auto is_found = *compiled_ ? (*compiled_)->capture(text, groups) : std::nullopt;
+  is_compiled_in_use_.clear(std::memory_order_release);
+  return is_found;
 }
 
 void Pattern::match_line(Str line, std::function_ref<void(Str)> found) const {

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include <random>
 #include "api/row_reading.h"
 
 namespace quern::test {
@@ -40,6 +41,39 @@ TEST_F(JsonLines, JsonDamageIsFoundAnywhereInTheLine) {
     expect_error(json, std::format("{{}}\n{{\"a\": 1, {}\n{{}}\n", damage),
                  "in:2: the JSON is cut off or malformed");
   }
+}
+
+// A line that is alone in its split goes to the parser. In a long text, its shape may be known.
+TEST_F(JsonLines, KnownShapesAreReadAsTheParserReadsThem) {
+  std::mt19937 random(7);
+  const auto one_of = [&](std::initializer_list<Str> parts) {
+    return parts.begin()[random() % parts.size()];
+  };
+  const auto scalar = [&] {
+    return one_of({"0", "-0.5", "12", "1234567890123456789", "1.5e3", "null", "true", "NaN",
+                   R"("")", R"("é, ]")", R"("a\"b\\")", R"("\u00e9\ud83d")",
+                   R"("a text that is longer than thirty-two bytes\n")"});
+  };
+  std::string file;
+  for (int count = 0; count < 6000; ++count) {
+    std::string line = "{";
+    if (random() % 4 > 0) line += std::format(R"("a":{},)", scalar());
+    line += R"("list": [)";
+    for (size_t items = random() % 3; items > 0; --items)
+      line += std::format(R"({{"a": {}}}, )", scalar());
+    line +=
+        std::format(R"({}], "user": {{"{}": {}}}}})", scalar(), one_of({"b", "b", "c"}), scalar());
+    if (random() % 3 == 0) {
+      line.replace(random() % line.size(), random() % 2,
+                   one_of({"", "\"", "\\", ",", ".", "0", "-", "e", "]", "}", "{", "\t"}));
+    }
+    file.append(line).append(one_of({"\n", "\n", "\r\n"}));
+  }
+  write_file("in", file);
+  const Outcome parsed = run_job(json, {"in", "--bad-records", "skip", "--split-size", "64"});
+  ASSERT_EQ(parsed.status, 0) << parsed.err;
+  ASSERT_GT(std::ranges::count(parsed.out, '\n'), 4000);
+  EXPECT_TRUE(run_job(json, {"in", "--bad-records", "skip"}).out == parsed.out);
 }
 
 TEST_F(JsonLines, OtherJsonShapesGetAdvice) {

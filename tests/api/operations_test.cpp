@@ -165,6 +165,24 @@ TEST_F(Operations, ValuesAreSortedCutShortAndMadeDistinct) {
       }));
 }
 
+TEST_F(Operations, SortsMoreValuesOfAKeyThanFitInMemory) {
+  shell("(echo a,b; seq 300000 | awk '{ print ($1 % 1000 ? 2 : $1 % 3000) \",\" $1 }') >in");
+  const auto job = [](Job& setup) {
+    numbers_in(setup, "in")
+        .group_sorted_by([](auto value) { return value % 7; })
+        .reduce([](auto /*key*/, auto values) {
+          std::vector<std::pair<int64_t, int64_t>> ranked;
+          for (const auto value : values) ranked.emplace_back(value % 7, value);
+          return std::pair(ranked.size(), std::ranges::is_sorted(ranked));
+        })
+        .write("a", "values", "is_sorted");
+  };
+  for (const char* memory : {"1M", "1G"}) {
+    EXPECT_EQ(run_job(job, {"--memory", memory}).out,
+              "0\t100\t1\n2\t299700\t1\n1000\t100\t1\n2000\t100\t1\n");
+  }
+}
+
 TEST_F(Operations, ASampleDependsOnItsSeedAlone) {
   shell("(echo a,b; seq 10000 | sed 's/$/,1/') >in");
   const auto with_seed = [](uint64_t seed) {

@@ -11,8 +11,10 @@
 #include <numeric>
 #include <random>
 
+#include <set>
 #include "base/hash.h"
 #include "shuffle/collector.h"
+#include "shuffle/cursors.h"
 #include "support/scratch.h"
 
 namespace quern {
@@ -128,7 +130,84 @@ TEST_P(ShuffleModel, CombinesByHashInInputOrder) {
   EXPECT_TRUE(found == expected);
 }
 
+TEST_P(ShuffleModel, GroupsByHashInInputOrder) {
+  Grouped found = shuffled({.arrangement = Arrangement::by_hash, .packs_values = true});
+  std::ranges::sort(found);
+  EXPECT_TRUE(found == expected);
+}
+
 INSTANTIATE_TEST_SUITE_P(Budget, ShuffleModel, ::testing::Values(kMiB, kGiB));
+
+class SpilledIndex : public ::testing::Test {
+ protected:
+  Shuffle& filled(Arrangement arrangement) {
+    Shuffle& shuffle =
+        stored.emplace(ShuffleSpec{.arrangement = arrangement, .packs_values = true}, workspace);
+    fill(shuffle, input);
+    size_t entries = 0;
+    for (const quern::Run& run : shuffle.runs()) entries += run.blocks.size();
+    EXPECT_LE(entries, arrangement == Arrangement::by_key ? 64 : shuffle.runs().size());
+    return shuffle;
+  }
+
+  test::Scratch scratch;
+  Workspace workspace{kMiB, 2, "."};
+  MemoryBudget::Lease earlier_index = workspace.budget.lease_for_index(kMiB);
+  Input input = make_input(200'000);
+  Grouped expected = model_of(input);
+  std::optional<Shuffle> stored;
+};
+
+TEST_F(SpilledIndex, ServesMergesAndLookUps) {
+  const Shuffle& shuffle = filled(Arrangement::by_key);
+  EXPECT_TRUE(read_back(shuffle) == expected);
+
+  Input wanted;
+  size_t values = 0;
+  for (size_t i = 0; i < expected.size(); i += 1 + i % 9973) {
+    wanted.emplace_back(expected[i].first, 0);
+    values += expected[i].second.size();
+  }
+  Shuffle keys({}, workspace);
+  fill(keys, wanted);
+  size_t found = 0;
+  const auto cursor = look_up(shuffle, keys.open({}));
+  for (Batch batch = cursor->next(); !batch.empty(); batch = cursor->next()) {
+    for (const Record& record : batch) {
+      for (auto reader = detail::reader_of(record.value()); reader.in != reader.end; ++found) {
+        EXPECT_EQ(input[reader.number()].first, record.key());
+      }
+    }
+  }
+  EXPECT_EQ(found, values);
+}
+
+TEST_F(SpilledIndex, ServesHashBuckets) {
+  const Shuffle& shuffle = filled(Arrangement::by_hash);
+  size_t keys = 0;
+  for (size_t bucket = 0; bucket < kMostBuckets; bucket += 256) {
+    const auto cursor = shuffle.open({number_label(bucket), number_label(bucket + 256)});
+    std::set<std::string> own;
+    for (Batch batch = cursor->next(); !batch.empty(); batch = cursor->next()) {
+      for (const Record& record : batch) own.emplace(record.key());
+    }
+    keys += own.size();
+  }
+  EXPECT_EQ(keys, expected.size());
+  Grouped found = read_back(shuffle);
+  std::ranges::sort(found);
+  EXPECT_TRUE(found == expected);
+}
+
+TEST_F(SpilledIndex, KeepsTheOrderOfEmitting) {
+  Shuffle shuffle({.arrangement = Arrangement::as_emitted}, workspace);
+  fill(shuffle, input);
+  uint64_t next = 0;
+  for (const auto& [key, values] : read_back(shuffle)) {
+    for (const uint64_t value : values) ASSERT_EQ(value, next++);
+  }
+  EXPECT_EQ(next, input.size());
+}
 
 // These keys all have one hash, so partitioning them again cannot part them.
 TEST(HashCombining, FallsBackOnSorting) {

@@ -3,7 +3,10 @@
 #include <gtest/gtest.h>
 #include <quern/html.h>
 
+#include <quern/detail/bytes.h>
+#include <quern/detail/short_numbers.h>
 #include <algorithm>
+#include <charconv>
 
 namespace quern::test {
 namespace {
@@ -138,7 +141,44 @@ void check_list_fields(const Kernels& set, std::string_view text) {
     ASSERT_EQ(found.lines, expected.lines) << text;
     const std::string_view listed = text.substr(0, found.fields.empty() ? 0 : found.fields.back());
     ASSERT_TRUE(copy.starts_with(listed));
-    ASSERT_TRUE(scan.has_space_or_quote || listed.find_first_of(" \"") == std::string_view::npos);
+    for (size_t begin = 0; const size_t end : found.fields) {
+      Str field = text.substr(begin, end - begin);
+      begin = end + 1;
+      if (text[end] == ':') field.remove_suffix(1);
+      ASSERT_TRUE(scan.is_decorated ||
+                  !(field.contains('"') || field.starts_with(' ') || field.ends_with(' ')))
+          << text;
+    }
+  }
+}
+
+// The fields are cut out of the text, with most of its bytes turned into digits.
+void check_read_short_numbers(const Kernels& set, std::string_view text) {
+  std::string digits(text);
+  for (char& byte : digits) {
+    if (const size_t place = static_cast<uint8_t>(byte) % 17; place < 16)
+      byte = "0123456789..-0/:"[place];
+  }
+  digits.append(sizeof(int64_t), '7');
+  std::vector<detail::ShortNumber> numbers;
+  std::vector<uint64_t> sizes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    numbers.push_back({detail::load<int64_t>(&digits[at])});
+    sizes.push_back(std::min(at % 11, digits.size() - at));
+  }
+  set.read_short_numbers(numbers, sizes.data());
+  for (size_t at = 0; at < text.size(); ++at) {
+    const Str field = Str(digits).substr(at, sizes[at]);
+    double expected = 0;
+    const auto [end, error] =
+        std::from_chars(field.begin(), field.end(), expected, std::chars_format::fixed);
+    const bool is_short = error == std::errc() && end == field.end() && field.size() <= 8 &&
+                          !field.contains('n') && !field.contains('N') &&
+                          !(expected == 0 && field[0] == '-');
+    ASSERT_EQ(numbers[at].is_valid(), is_short) << field;
+    if (!is_short) continue;
+    ASSERT_EQ(numbers[at].to_double(), expected) << field;
+    ASSERT_EQ(numbers[at].to_decimal(), Decimal::parse(field)) << field;
   }
 }
 
@@ -169,6 +209,7 @@ void expect_plain_results(const Kernels& set, std::string_view text) {
   check_find(set, text);
   check_classify_markup(set, text);
   check_list_fields(set, text);
+  check_read_short_numbers(set, text);
 }
 
 }  // namespace quern::test

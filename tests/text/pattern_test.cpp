@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include <format>
 #include "fuzz/reading.h"
 #include "support/oracle.h"
 
@@ -22,6 +23,48 @@ std::vector<std::string> match_plainly(const std::string& pattern, const std::st
     }
   }
   return matches;
+}
+
+TEST(Patterns, CaptureWhatRe2Does) {
+  std::mt19937 random(2);
+  const auto some_of = [&](std::initializer_list<Str> parts, size_t count) {
+    std::string joined;
+    while (count-- > 0) joined += parts.begin()[random() % parts.size()];
+    return joined;
+  };
+  const auto part = [&] {
+    return some_of(
+        {"a",     "b*",      "a+?",       ".",         ".*",         "é",     "[^a]+", "[]a]",
+         R"(\s)", R"(\S+)",  R"(\w*)",    R"(\W)",     R"(\d{1,2})", R"(\b)", "^",     "$",
+         "|",     "(?:a|)*", "(?:ab){2}", "(?:a|ab)?", "a{,2}",      "a{02}", "(?i:k)"},
+        random() % 3);
+  };
+  for (int round = 0; round < 1000; ++round) {
+    const std::string typed = std::format("{}({}){}({})?", part(), part(), part(), part());
+    const Pattern pattern(typed);
+    const RE2 regex(typed);
+    for (int count = 0; count < 20; ++count) {
+      const std::string text =
+          some_of({"a", "a", "b", "1", " ", "é", "]", "\n", "\r", "\v", "\u212A", "\xFF", "{,2}"},
+                  random() % 8);
+      std::array<re2::StringPiece, 3> expected;
+      const auto found = pattern.captures<2>(text);
+      ASSERT_EQ(found.has_value(),
+                regex.Match(text, 0, text.size(), RE2::UNANCHORED, expected.data(), 3))
+          << typed << " in " << text;
+      for (size_t i = 0; found && i < 2; ++i) {
+        ASSERT_EQ((*found)[i].data(), expected[i + 1].data()) << typed << " in " << text;
+        ASSERT_EQ((*found)[i].size(), expected[i + 1].size()) << typed << " in " << text;
+      }
+    }
+  }
+}
+
+// Backtracking through every way to share out the letters would not end.
+TEST(Patterns, CaptureWhereBacktrackingWouldTakeAges) {
+  const Pattern pattern("(a*)a*a*a*a*a*a*a*a*a*[bc]");
+  const std::string text = std::string(2000, 'a') + " aab";
+  EXPECT_EQ(pattern.captures<1>(text), std::array{Str("aa")});
 }
 
 TEST(Patterns, SkipOnlyLinesThatCannotMatch) {

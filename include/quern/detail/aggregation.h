@@ -29,11 +29,28 @@ struct AllOf<V, std::index_sequence<kIndex...>, Aggregates...> {
 
   std::tuple<Aggregates...> each;
 
-  State start(const V& value) const { return State(std::get<kIndex>(each).start(value)...); }
+  // Calls `visit(state)`. A value becomes a state only as it is combined, since a state is larger.
+  [[gnu::always_inline]] void take_state(Reader& reader, auto visit) const {
+    if (load<uint16_t>(reader.in) == kStateMark) [[unlikely]] {
+      reader.in += sizeof kStateMark;
+      return visit(take_value<State>(reader));
+    }
+    visit(start(take_value<V>(reader)));
+  }
 
-  State operator()(State earlier, State later) const {
-    return checked_cast<State>(std::make_tuple(std::get<kIndex>(each).merge(
-        std::move(std::get<kIndex>(earlier)), std::move(std::get<kIndex>(later)))...));
+  [[gnu::always_inline]] State start(const V& value) const {
+    try {
+      return State(std::get<kIndex>(each).start(value)...);
+    } catch (...) {
+      rethrow_from("an aggregate");
+    }
+  }
+
+  [[gnu::always_inline]] void merge_into(State& state, State later) const {
+    ((std::get<kIndex>(state) =
+          checked_cast<std::tuple_element_t<kIndex, State>>(std::get<kIndex>(each).merge(
+              std::move(std::get<kIndex>(state)), std::move(std::get<kIndex>(later))))),
+     ...);
   }
 
   auto finish(const State& state) const {
@@ -43,9 +60,7 @@ struct AllOf<V, std::index_sequence<kIndex...>, Aggregates...> {
   auto results(auto pairs) const {
     // They are read more than once then, which a pipe does not allow.
     if ((std::derived_from<Aggregates, Holistic> || ...)) pairs = pairs.in_input_order();
-    auto all = pairs.map_values([*this](const V& value) { return start(value); })
-                   .combine(*this)
-                   .map_values([*this](const State& state) { return finish(state); });
+    auto all = pairs.fold_with(*this);
     (fill_in<kIndex>(all, pairs), ...);
     return all;
   }

@@ -2,6 +2,7 @@
 
 #include <quern/types.h>
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -20,9 +21,20 @@ T load(const char* from) {
   return value;
 }
 
-inline char* put_bytes(char* out, Str bytes) {
-  if (!bytes.empty()) std::memcpy(out, bytes.data(), bytes.size());
-  return out + bytes.size();
+// A call of memcpy would cost more than most texts take, and would branch on their sizes. Moves
+// that overlap serve a range of sizes alike.
+[[gnu::always_inline]] inline char* put_bytes(char* out, Str bytes) {
+  const size_t size = bytes.size();
+  if (size - 4 <= 12) [[likely]] {
+    const size_t step = size / 8 * 4;
+    std::memcpy(out, bytes.data(), 4);
+    std::memcpy(out + step, bytes.data() + step, 4);
+    std::memcpy(out + size - 4 - step, bytes.data() + size - 4 - step, 4);
+    std::memcpy(out + size - 4, bytes.data() + size - 4, 4);
+  } else if (size > 0) {
+    std::memcpy(out, bytes.data(), size);
+  }
+  return out + size;
 }
 
 // May write up to PaddedStr::kPadding bytes at `out`, whatever the size.
@@ -69,7 +81,33 @@ inline int compare(PaddedStr a, PaddedStr b) {
   return static_cast<int>(a.size() > b.size()) - static_cast<int>(a.size() < b.size());
 }
 
-inline bool equal(PaddedStr a, PaddedStr b) { return a.size() == b.size() && compare(a, b) == 0; }
+// Every 64-bit processor has vectors of this size.
+using Sixteen = uint8_t __attribute__((vector_size(16)));
+using Answers = int8_t __attribute__((vector_size(16)));
+
+// A bit for each byte of a comparison's result.
+[[gnu::always_inline]] inline uint32_t bits_of(Answers answers) {
+#ifdef __SSE2__
+  using Chars = char __attribute__((vector_size(16)));
+  return __builtin_ia32_pmovmskb128(std::bit_cast<Chars>(answers));
+#else
+  const auto [low, high] = std::bit_cast<std::array<uint64_t, 2> >(answers);
+  // The product gathers the top bit of each byte in its highest byte.
+  const auto gather = [](uint64_t word) {
+    return (word & 0x8080808080808080) * 0x2040810204081 >> 56;
+  };
+  return static_cast<uint32_t>(gather(low) | gather(high) << 8);
+#endif
+}
+
+inline bool equal(PaddedStr a, PaddedStr b) {
+  if (a.size() != b.size()) return false;
+  if (a.size() - 1 >= PaddedStr::kPadding) return Str(a) == Str(b);
+  const auto same = [&](size_t at) {
+    return uint64_t{bits_of(load<Sixteen>(a.data() + at) == load<Sixteen>(b.data() + at))} << at;
+  };
+  return std::countr_one(same(0) | same(16)) >= static_cast<int>(a.size());
+}
 
 // Numbers take one byte if they are small, and else a length byte and their big-endian bytes. So
 // the encodings sort as the numbers do, and none is a prefix of another.

@@ -24,9 +24,10 @@ enum class Form : uint8_t {
 // Holds strings that could not be decoded in place.
 using Scratch = std::forward_list<std::string>;
 
-// Comes before a sum that is outside its type's range; see sums.h. No number begins with it, since
-// it is the long form of a number that has a short one.
-inline constexpr uint16_t kWrapMark = kSmallNumbers;
+// Every value begins with a number, and no number begins with one of these marks, since they are
+// the long forms of numbers that have short ones.
+inline constexpr uint16_t kWrapMark = kSmallNumbers;            // before a sum that is out of range
+inline constexpr uint16_t kStateMark = kSmallNumbers | 1 << 8;  // before the state of aggregates
 
 [[noreturn]] void fail_sum_overflow();
 
@@ -107,10 +108,12 @@ template <Floating T>
 struct Codec<T> {
   static constexpr uint64_t kSign = uint64_t{1} << 63;
 
-  static size_t bound(T /*number*/) { return sizeof(double); }
+  static size_t bound(T /*number*/) { return 1 + sizeof(double); }
   template <Form kForm>
   static char* put(char* out, double number) {
-    if constexpr (kForm != Form::value) {  // both zeros are one key, and so are all NaNs
+    if constexpr (kForm == Form::value) {
+      *out++ = 0;  // so that it is never taken for a mark
+    } else {       // both zeros are one key, and so are all NaNs
       number = __builtin_isnan(number) ? std::numeric_limits<double>::quiet_NaN() : number + 0.0;
     }
     const auto bits = std::bit_cast<uint64_t>(number);
@@ -119,8 +122,9 @@ struct Codec<T> {
     std::memcpy(out, &ordered, sizeof ordered);
     return out + sizeof ordered;
   }
-  template <Form>
+  template <Form kForm>
   static T take(Reader& reader) {
+    if constexpr (kForm == Form::value) ++reader.in;
     const uint64_t ordered = std::byteswap(load<uint64_t>(reader.in) ^ reader.flip);
     reader.in += sizeof ordered;
     const uint64_t bits = (ordered & kSign) != 0 ? ordered ^ kSign : ~ordered;
@@ -132,29 +136,53 @@ template <>
 struct Codec<Decimal> {
   static constexpr uint64_t kSign = uint64_t{1} << 63;
 
+  // A value with up to six places and twelve digits before them, which is most, is a byte that
+  // tells its length and then its millionths. Any other is a zero byte and all of its units.
+  static constexpr int64_t kUnitsInMillionth = 1'000'000'000'000;
+  // An exact quotient is a product with the divisor's inverse modulo 2^64. Only an odd number has
+  // one, so the twelve factors of 2 are shifted out first.
+  static constexpr uint64_t kInverseOfOddPart = [] {
+    constexpr uint64_t kOddPart = kUnitsInMillionth >> 12;
+    uint64_t inverse = kOddPart;
+    for (int step = 0; step < 5; ++step)
+      inverse *= 2 - kOddPart * inverse;  // doubles the bits that are right
+    return inverse;
+  }();
+
   static size_t bound(Decimal /*number*/) { return 1 + sizeof(Decimal); }
-  // A value need not keep the order, which saves turning its bytes round.
   template <Form kForm>
-  static uint64_t turned(uint64_t half) {
-    return kForm == Form::value ? half : std::byteswap(half);
-  }
-  template <Form kForm>
-  static char* put(char* out, Decimal number) {
-    if constexpr (kForm == Form::value) *out++ = 0;  // so that it is never taken for kWrapMark
-    const uint64_t high = turned<kForm>(static_cast<uint64_t>(number.units() >> 64) ^ kSign);
-    const uint64_t low = turned<kForm>(static_cast<uint64_t>(number.units()));
+  [[gnu::always_inline]] static char* put(char* out, Decimal number) {
+    if constexpr (kForm == Form::value) {
+      const auto millionths =
+          static_cast<int64_t>(static_cast<uint64_t>(number.units() >> 12) * kInverseOfOddPart);
+      if (Decimal::Units{millionths} * kUnitsInMillionth == number.units()) [[likely]] {
+        const size_t size = 8 - __builtin_clrsbll(millionths) / 8;
+        *out = static_cast<char>(size);
+        std::memcpy(out + 1, &millionths, sizeof millionths);
+        return out + 1 + size;
+      }
+      *out++ = 0;
+    }
+    const uint64_t high = std::byteswap(static_cast<uint64_t>(number.units() >> 64) ^ kSign);
+    const uint64_t low = std::byteswap(static_cast<uint64_t>(number.units()));
     std::memcpy(out, &high, sizeof high);
     std::memcpy(out + sizeof high, &low, sizeof low);
     return out + sizeof number;
   }
   template <Form kForm>
-  static Decimal take(Reader& reader) {
+  [[gnu::always_inline]] static Decimal take(Reader& reader) {
     if constexpr (kForm == Form::value) {
-      if (reader.is_at_wrap_mark()) fail_sum_overflow();
-      ++reader.in;
+      const size_t size = static_cast<uint8_t>(*reader.in++);
+      if (size - 1 < 8) [[likely]] {
+        const size_t unused = 64 - 8 * size;
+        const auto millionths = static_cast<int64_t>(load<uint64_t>(reader.in) << unused) >> unused;
+        reader.in += size;
+        return Decimal::from_units(Decimal::Units{millionths} * kUnitsInMillionth);
+      }
+      if (size != 0) fail_sum_overflow();  // it is kWrapMark
     }
     const auto half = [&] {
-      return turned<kForm>(load<uint64_t>(std::exchange(reader.in, reader.in + 8)) ^ reader.flip);
+      return std::byteswap(load<uint64_t>(std::exchange(reader.in, reader.in + 8)) ^ reader.flip);
     };
     const Decimal::Units high = static_cast<int64_t>(half() ^ kSign);
     return Decimal::from_units(high << 64 | half());

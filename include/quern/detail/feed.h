@@ -14,6 +14,8 @@
 
 namespace quern {
 
+struct Workspace;
+
 // What a job accepts as input.
 enum class Content : uint8_t {
   text,       // decoded to UTF-8; a line that is not valid is a bad record
@@ -89,11 +91,11 @@ struct OwnSource {
 
 using StageId = size_t;
 
-// Leaves out some of the values of one of a feed's grouped inputs.
+// Leaves out or reorders the values of one of a feed's grouped inputs.
 struct ValueFilter {
   size_t input = 0;
   bool drops_repeats = false;  // and nothing else, so the shuffle may begin with that
-  std::function<std::unique_ptr<Cursor>(std::unique_ptr<Cursor>)> apply;
+  std::function<std::unique_ptr<Cursor>(std::unique_ptr<Cursor>, Workspace&)> apply;
 };
 
 // A source of records, and the functions they pass through on the way to a shuffle or the result.

@@ -63,6 +63,8 @@ class Flow {
 
   Flow combined(std::shared_ptr<const Combiner> combiner) const;
   Flow grouped() const;
+  // `rank` turns a record of values into one for each, under its rank.
+  Flow grouped_by_rank(Factory<RecordOperator> rank, bool ties_are_alike) const;
   Flow sorted() const;
   Flow in_input_order() const;
   Flow top(uint64_t count) const;

@@ -50,7 +50,9 @@ struct SumFold {
     }
   }
 
-  static FloatSum merge(FloatSum sum, const FloatSum& more) { return sum += more; }
+  [[gnu::always_inline]] static FloatSum merge(FloatSum sum, const FloatSum& more) {
+    return sum += more;
+  }
   template <typename State>
   static State merge(State sum, const State& more) {
     add_to(sum, more);
@@ -82,7 +84,7 @@ struct MeanFold {
   }
 
   template <typename Total>
-  static State<Total> merge(const State<Total>& a, const State<Total>& b) {
+  [[gnu::always_inline]] static State<Total> merge(const State<Total>& a, const State<Total>& b) {
     return {SumFold::merge(a.first, b.first), a.second + b.second};
   }
 
@@ -152,7 +154,7 @@ struct FoldOf {
   }
 
   template <typename State>
-  State merge(const State& a, const State& b) const {
+  [[gnu::always_inline]] State merge(const State& a, const State& b) const {
     if constexpr (Optional<State>) {
       return a && b ? State(fold.merge(*a, *b)) : a ? a : b;
     } else {

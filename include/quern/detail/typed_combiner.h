@@ -9,9 +9,12 @@ namespace quern::detail {
 template <typename Function>
 inline constexpr bool kIsCommutative = requires { requires Function::kCommutative; };
 
+// If `Function` has `merge_into` and `take_state`, a V is its state, and the shuffle holds values
+// of another type too; the states among them follow a kStateMark.
 template <typename V, typename Function>
 class TypedCombiner : public Combiner {
   static constexpr bool kIsSum = std::same_as<Function, Sum>;
+  static constexpr bool kMarksStates = requires { &Function::merge_into; };
   using State = std::conditional_t<kIsSum, RunningSum<V>, V>;
 
   // Other states are folded from their encoded values, which outlive the fold and so may be
@@ -22,9 +25,10 @@ class TypedCombiner : public Combiner {
 
  public:
   explicit TypedCombiner(Function function)
-      : Combiner({.state_size = kFitsSlot ? sizeof(State) : 0,
-                  .max_encoded_size = kFitsSlot ? Codec<State>::bound(State{}) : 0,
-                  .commutative = kIsCommutative<Function>}),
+      : Combiner(
+            {.state_size = kFitsSlot ? sizeof(State) : 0,
+             .max_encoded_size = kFitsSlot ? sizeof kStateMark + Codec<State>::bound(State{}) : 0,
+             .commutative = kIsCommutative<Function>}),
         function_(std::move(function)) {
     if constexpr (kIsSum) Sum::require_terms<V>();
   }
@@ -33,13 +37,15 @@ class TypedCombiner : public Combiner {
     if constexpr (kFitsSlot) {
       for (size_t i = 0; i < batch.size(); ++i) {
         State& state = *reinterpret_cast<State*>(states[i]);
-        const auto value = decode_value<State>(batch[i].value());
-        // Zero is where a sum starts anyway, which saves a branch that is hard to predict.
-        if (!kIsSum && fresh[i]) {
-          state = value;
-        } else {
-          combine(state, value);
-        }
+        Reader reader = reader_of(batch[i].value());
+        take(reader, [&] [[gnu::always_inline]] (State value) {
+          // Zero is where a sum starts anyway, which saves a branch that is hard to predict.
+          if (!kIsSum && fresh[i]) {
+            state = value;
+          } else {
+            combine(state, value);
+          }
+        });
       }
     }
   }
@@ -51,27 +57,49 @@ class TypedCombiner : public Combiner {
         char* const value = bytes + record.key_size;
         const State& state = *reinterpret_cast<const State*>(*states++);
         record.data = std::exchange(bytes, value + traits.max_encoded_size);
-        record.value_size =
-            static_cast<uint32_t>(Codec<State>::template put<Form::value>(value, state) - value);
+        record.value_size = static_cast<uint32_t>(put(value, state) - value);
       }
     }
   }
 
   void fold(PaddedStr values, std::string& result) const override {
     Reader reader = reader_of(values);
-    auto total = take_value<State>(reader);
-    while (reader.in != reader.end) combine(total, take_value<State>(reader));
-    encode_value(total, result);
+    State total{};
+    for (bool is_first = true; reader.in != reader.end; is_first = false) {
+      take(reader, [&](State value) {
+        is_first ? void(total = std::move(value)) : combine(total, std::move(value));
+      });
+    }
+    result.resize(sizeof kStateMark + Codec<State>::bound(total) + PaddedStr::kPadding);
+    result.resize(put(result.data(), total) - result.data());
   }
 
  private:
+  [[gnu::always_inline]] void take(Reader& reader, auto visit) const {
+    if constexpr (kMarksStates) {
+      function_.take_state(reader, visit);
+    } else {
+      visit(take_value<State>(reader));
+    }
+  }
+
+  static char* put(char* out, const State& state) {
+    if constexpr (kMarksStates) {
+      std::memcpy(out, &kStateMark, sizeof kStateMark);
+      out += sizeof kStateMark;
+    }
+    return Codec<State>::template put<Form::value>(out, state);
+  }
+
   template <typename Later>
   [[gnu::always_inline]] void combine(State& state, Later&& later) const {
     if constexpr (kIsSum) {
       add_to(state, later);
     } else {
       try {
-        if constexpr (std::same_as<ResultOf<const Function, V, V>, V>) {
+        if constexpr (kMarksStates) {
+          function_.merge_into(state, std::forward<Later>(later));
+        } else if constexpr (std::same_as<ResultOf<const Function, V, V>, V>) {
           state = V(function_(std::move(state), std::forward<Later>(later)));
         } else {
           static_assert(!kBorrows<V>,

@@ -56,7 +56,8 @@ class FilteredValues : public Cursor {
 template <typename V, typename Test>
 ValueFilter value_filter(Test keeps, bool drops_repeats) {
   return {.drops_repeats = drops_repeats,
-          .apply = [keeps = std::move(keeps)](std::unique_ptr<Cursor> records) {
+          .apply = [keeps = std::move(keeps)](std::unique_ptr<Cursor> records,
+                                              Workspace& /*workspace*/) {
             return std::make_unique<FilteredValues<V, Test>>(std::move(records), keeps);
           }};
 }

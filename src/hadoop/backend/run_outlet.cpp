@@ -63,8 +63,8 @@ class RunShuffler : public RunOutlet {
   std::span<const Block> blocks_for(const Run& run, size_t number) const {
     const std::optional<Partition> partition = step_.partition(number);
     if (!partition) return {};
-    return arrangement_ == Arrangement::by_key ? blocks_with_keys_of(run, *partition)
-                                               : blocks_labelled(run, *partition);
+    return arrangement_ == Arrangement::by_key ? blocks_with_keys_of(run.blocks, *partition)
+                                               : blocks_labelled(run.blocks, *partition);
   }
 
   Channel& shim_;
