@@ -84,7 +84,8 @@ class TextInput {
   template <Key K, Value V, typename Function>
   Pairs<K, V> map_carried(Function function) const {
     auto call = [function = std::move(function)](Text text, Str carried,
-                                                 detail::RecordWriter& writer) mutable {
+                                                 detail::BatchBuffer& batch) mutable {
+      detail::RecordWriter writer(batch);
       Emitter<K, V> emit(writer);
       function(text, carried, emit);
     };

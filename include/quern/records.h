@@ -68,6 +68,10 @@ template <Member T>
     member = row[column];
     return true;
   } else if constexpr (std::same_as<T, Decimal>) {
+    if (const ShortNumber usual = short_number(row, column); usual.is_valid()) [[likely]] {
+      member = usual.to_decimal();
+      return true;
+    }
     const std::optional<Decimal> number = row.number(column);
     if (number) member = *number;
     return number.has_value();
@@ -90,8 +94,8 @@ template <Member T>
         return true;
       }
     } else if constexpr (Integer<T>) {
-      member = static_cast<T>(usual.digits());
-      if (usual.places() == 0 && std::in_range<T>(usual.digits())) [[likely]] {
+      member = static_cast<T>(usual.whole());
+      if (usual.is_whole() && std::in_range<T>(usual.whole())) [[likely]] {
         return true;
       }
     }
@@ -126,8 +130,7 @@ class RecordInput : public detail::KeyedInput<T> {
   template <Key K, Value V, Emitting<K, V, const T&> Function>
   Pairs<K, V> map(Function function) const {
     return rows_.template map<K, V>(
-        [function = std::move(function), names = columns_] [[gnu::always_inline]] (
-            const Row& row, auto& emit) mutable {
+        [function = std::move(function), names = columns_](const Row& row, auto& emit) mutable {
           T record{};
           auto& [... members] = record;
           size_t column = 0;

@@ -116,6 +116,38 @@ class Row {
   const Text* text_;
 };
 
+namespace detail {
+
+template <typename Function>
+struct EachRow {
+  Function function;
+  size_t columns;
+  std::function<std::unique_ptr<RowScanner>()> make_scanner;
+  std::shared_ptr<RowBatch> own;  // made in each thread's own copy
+
+  // In line, so that the emitter's place stays in registers.
+  [[gnu::always_inline]] void operator()(Text text, Str carried, auto& emit) {
+    if (!own) own = std::make_shared<RowBatch>(make_scanner(), ShortNumbers(columns));
+    RowBatch& batch = *own;
+    const size_t fields = columns;
+    batch.scanner->start(text, carried);
+    for (auto rows = batch.scanner->next(); !rows.empty(); rows = batch.scanner->next()) {
+      batch.numbers.start(rows);
+      size_t place = 0;
+      for (const Str *row = rows.data(), *end = row + rows.size(); row != end; row += 1 + fields) {
+        try {
+          function(Row(row, fields, place++, batch, text), emit);
+        } catch (...) {
+          interrupted_line = row->data();
+          throw;
+        }
+      }
+    }
+  }
+};
+
+}  // namespace detail
+
 class RowInput {
  public:
   explicit RowInput(detail::RowSource source) : source_(std::move(source)) {}
@@ -123,29 +155,8 @@ class RowInput {
   // `function(row, emit)` emits any number of pairs.
   template <Key K, Value V, Emitting<K, V, Row> Function>
   Pairs<K, V> map(Function function) const {
-    return source_.text.map_carried<K, V>(
-        [function = std::move(function), columns = source_.columns, make = source_.make_scanner,
-         own = std::shared_ptr<detail::RowBatch>()] [[gnu::always_inline]] (Text text, Str carried,
-                                                                            auto& emit) mutable {
-          // In each thread's own copy.
-          if (!own) own = std::make_shared<detail::RowBatch>(make(), detail::ShortNumbers(columns));
-          detail::RowBatch& batch = *own;
-          const size_t fields = columns;
-          batch.scanner->start(text, carried);
-          for (auto rows = batch.scanner->next(); !rows.empty(); rows = batch.scanner->next()) {
-            batch.numbers.start(rows);
-            size_t place = 0;
-            for (const Str *row = rows.data(), *end = row + rows.size(); row != end;
-                 row += 1 + fields) {
-              try {
-                function(Row(row, fields, place++, batch, text), emit);
-              } catch (...) {
-                detail::interrupted_line = row->data();
-                throw;
-              }
-            }
-          }
-        });
+    return source_.text.map_carried<K, V>(detail::EachRow<Function>{
+        std::move(function), source_.columns, source_.make_scanner, nullptr});
   }
 
  private:

@@ -1,7 +1,7 @@
 #include <quern/decimal.h>
-#include <quern/detail/short_numbers.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <stdexcept>
@@ -14,6 +14,12 @@ __extension__ using Wide = unsigned __int128;
 
 constexpr int64_t kPlaces = 18;
 constexpr Wide kLargest = ~Wide{0} >> 1;
+
+constexpr auto kPowersOfTen = [] {
+  std::array<int64_t, kPlaces + 1> powers{1};
+  for (size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
+  return powers;
+}();
 
 bool take_sign(Str& text) {
   const bool negative = text.starts_with('-');
@@ -77,8 +83,7 @@ std::optional<Decimal> Decimal::parse(Str text, char point) {
     int64_t digits = 0;
     for (const char digit : whole) digits = 10 * digits + (digit - '0');
     for (const char digit : fraction) digits = 10 * digits + (digit - '0');
-    return from_units(Units{negative ? -digits : digits} *
-                      detail::kPowersOfTen[kPlaces - fraction.size()]);
+    return from_units(Units{negative ? -digits : digits} * kPowersOfTen[kPlaces - fraction.size()]);
   }
 
   int64_t wanted = std::ssize(whole) + *exponent + kPlaces;  // digits, down to the last place

@@ -14,7 +14,7 @@ void ShortNumbers::read(size_t column) {
   uint64_t* const sizes = sizes_.data();
   const Str* const fields = rows_.data() + 1 + column;
   for (size_t i = 0; i < count; ++i) {
-    numbers[i].packed = load<int64_t>(fields[i * stride].data());
+    numbers[i].millionths = load<int64_t>(fields[i * stride].data());
     sizes[i] = fields[i * stride].size();
   }
   kernels().read_short_numbers({numbers, count}, sizes);

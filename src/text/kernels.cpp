@@ -256,7 +256,7 @@ FieldScan list_fields(std::string_view text, std::string_view separator, char* c
 void read_short_numbers(std::span<detail::ShortNumber> numbers, const uint64_t* sizes) {
   constexpr uint64_t kEachByte = 0x0101010101010101;
   for (size_t i = 0; i < numbers.size(); ++i) {
-    uint64_t bytes = numbers[i].packed;
+    uint64_t bytes = numbers[i].millionths;
     const uint64_t size = sizes[i];
     const uint64_t negative = (bytes & 0xFF) == '-' ? ~uint64_t{0} : 0;
     // Each digit becomes its value, and a sign 0. The last moves to the highest byte.
@@ -274,10 +274,14 @@ void read_short_numbers(std::span<detail::ShortNumber> numbers, const uint64_t* 
     bytes = (bytes * 100 + (bytes >> 16)) & 0x0000FFFF0000FFFF;
     bytes = (bytes * 10'000 + (bytes >> 32)) & 0xFFFFFFFF;
     faults |= bytes == 0 ? negative : 0;  // a double keeps the sign of -0
-    // The point shifts the constant, whose bytes count up, by its place.
-    const uint64_t places = point * 0x0706050403020100 >> 56;
-    numbers[i].packed = static_cast<int64_t>(((bytes ^ negative) - negative) << 4 |
-                                             (faults != 0 ? detail::ShortNumber::kNone : places));
+    // The later the point, the fewer the places. Each mask has the bytes that call for its factor.
+    const uint64_t place = point | (1 - has_point) << 56;
+    bytes *= (place & 0x0001000100010000) != 0 ? 10 : 1;
+    bytes *= (place & 0x0100000101000000) != 0 ? 100 : 1;
+    bytes *= (place & 0x0101010000000000) != 0 ? 10'000 : 1;
+    faults |= place & 1;  // seven places
+    numbers[i].millionths = faults != 0 ? detail::ShortNumber::kNone
+                                        : static_cast<int64_t>((bytes ^ negative) - negative);
   }
 }
 

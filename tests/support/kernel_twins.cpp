@@ -173,8 +173,8 @@ void check_read_short_numbers(const Kernels& set, std::string_view text) {
     const auto [end, error] =
         std::from_chars(field.begin(), field.end(), expected, std::chars_format::fixed);
     const bool is_short = error == std::errc() && end == field.end() && field.size() <= 8 &&
-                          !field.contains('n') && !field.contains('N') &&
-                          !(expected == 0 && field[0] == '-');
+                          !(field.size() == 8 && field[0] == '.') && !field.contains('n') &&
+                          !field.contains('N') && !(expected == 0 && field[0] == '-');
     ASSERT_EQ(numbers[at].is_valid(), is_short) << field;
     if (!is_short) continue;
     ASSERT_EQ(numbers[at].to_double(), expected) << field;

@@ -3,6 +3,7 @@
 #include <quern/detail/record.h>
 #include <quern/detail/type_traits.h>
 
+#include <quern/detail/millionths.h>
 #include <bit>
 #include <forward_list>
 #include <limits>
@@ -136,30 +137,24 @@ template <>
 struct Codec<Decimal> {
   static constexpr uint64_t kSign = uint64_t{1} << 63;
 
-  // A value with up to six places and twelve digits before them, which is most, is a byte that
-  // tells its length and then its millionths. Any other is a zero byte and all of its units.
-  static constexpr int64_t kUnitsInMillionth = 1'000'000'000'000;
-  // An exact quotient is a product with the divisor's inverse modulo 2^64. Only an odd number has
-  // one, so the twelve factors of 2 are shifted out first.
-  static constexpr uint64_t kInverseOfOddPart = [] {
-    constexpr uint64_t kOddPart = kUnitsInMillionth >> 12;
-    uint64_t inverse = kOddPart;
-    for (int step = 0; step < 5; ++step)
-      inverse *= 2 - kOddPart * inverse;  // doubles the bits that are right
-    return inverse;
-  }();
+  // A value is a byte that tells its length and then its millionths; or a zero byte and all of its
+  // units. Lengths are few and chosen by a branch, so the next record need not wait for its place.
+  static constexpr char kShort = 6;
+  static constexpr char kLong = 8;
 
   static size_t bound(Decimal /*number*/) { return 1 + sizeof(Decimal); }
   template <Form kForm>
   [[gnu::always_inline]] static char* put(char* out, Decimal number) {
     if constexpr (kForm == Form::value) {
-      const auto millionths =
-          static_cast<int64_t>(static_cast<uint64_t>(number.units() >> 12) * kInverseOfOddPart);
-      if (Decimal::Units{millionths} * kUnitsInMillionth == number.units()) [[likely]] {
-        const size_t size = 8 - __builtin_clrsbll(millionths) / 8;
-        *out = static_cast<char>(size);
+      const int64_t millionths = guess_millionths(number);
+      if (from_millionths(millionths) == number) [[likely]] {
         std::memcpy(out + 1, &millionths, sizeof millionths);
-        return out + 1 + size;
+        if (__builtin_expect_with_probability(millionths << 16 >> 16 == millionths, 1, 1.0)) {
+          *out = kShort;
+          return out + 1 + kShort;
+        }
+        *out = kLong;
+        return out + 1 + kLong;
       }
       *out++ = 0;
     }
@@ -172,12 +167,15 @@ struct Codec<Decimal> {
   template <Form kForm>
   [[gnu::always_inline]] static Decimal take(Reader& reader) {
     if constexpr (kForm == Form::value) {
-      const size_t size = static_cast<uint8_t>(*reader.in++);
-      if (size - 1 < 8) [[likely]] {
-        const size_t unused = 64 - 8 * size;
-        const auto millionths = static_cast<int64_t>(load<uint64_t>(reader.in) << unused) >> unused;
-        reader.in += size;
-        return Decimal::from_units(Decimal::Units{millionths} * kUnitsInMillionth);
+      const char size = *reader.in++;
+      const auto millionths = load<int64_t>(reader.in);
+      if (size == kShort) [[likely]] {
+        reader.in += kShort;
+        return from_millionths(millionths << 16 >> 16);
+      }
+      if (size == kLong) {
+        reader.in += kLong;
+        return from_millionths(millionths);
       }
       if (size != 0) fail_sum_overflow();  // it is kWrapMark
     }

@@ -28,15 +28,12 @@ auto factory_of(Function function) {
   };
 }
 
-// Calls `function(text, carried, writer)`.
+// Calls `function(text, carried, batch)`. A writer that it makes itself can stay in registers.
 template <typename Function>
 class TextMapper : public EmittingOperator<TextOperator, Function> {
  public:
   using EmittingOperator<TextOperator, Function>::EmittingOperator;
-  void run(Text text, Str carried) override {
-    RecordWriter writer(this->emitted);
-    this->function(text, carried, writer);
-  }
+  void run(Text text, Str carried) override { this->function(text, carried, this->emitted); }
 };
 
 // Calls `function(page, writer)`.

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <quern/decimal.h>
+#include <quern/detail/millionths.h>
 
 #include <algorithm>
-#include <array>
 #include <span>
 #include <vector>
 
@@ -12,28 +11,19 @@
 
 namespace quern::detail {
 
-inline constexpr auto kPowersOfTen = [] {
-  std::array<int64_t, 19> powers{1};
-  for (size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
-  return powers;
-}();
-
 struct ShortNumber {
-  static constexpr uint64_t kNone = 15;  // as the places; the field may still be a longer number
+  static constexpr int64_t kOne = 1'000'000;
+  static constexpr int64_t kNone = INT64_MIN;  // the field may still be a longer number
 
-  int64_t packed;  // 16 times the digits, plus the places
+  int64_t millionths;
 
-  bool is_valid() const { return places() != kNone; }
-  int64_t digits() const { return packed >> 4; }
-  uint64_t places() const { return packed & 15; }
+  bool is_valid() const { return millionths != kNone; }
+  bool is_whole() const { return millionths % kOne == 0; }  // and so valid
+  int64_t whole() const { return millionths / kOne; }
 
-  Decimal to_decimal() const {
-    return Decimal::from_units(Decimal::Units{digits()} * kPowersOfTen[18 - places()]);
-  }
+  Decimal to_decimal() const { return from_millionths(millionths); }
   // Both sides of the division are exact, so its result is the nearest double.
-  double to_double() const {
-    return static_cast<double>(digits()) / static_cast<double>(kPowersOfTen[places()]);
-  }
+  double to_double() const { return static_cast<double>(millionths) / kOne; }
 };
 
 // For the rows that a scanner has given. A column is read when it is first asked for.
