@@ -105,7 +105,7 @@ class Job {
   template <typename T>
   auto items(std::vector<T> list) {
     if constexpr (std::same_as<T, const char*> || std::same_as<T, Str>) {
-      return items(std::vector<std::string>(list.begin(), list.end()));
+      return read(detail::ItemList{std::vector<std::string>(list.begin(), list.end())});
     } else {
       return read(detail::ItemList<T>{std::move(list)});
     }

@@ -84,7 +84,7 @@ void check_replaceable(
         !std::ranges::contains(names, Str(kSuccess))) {
       refuse(name);
     }
-    for (const std::string& part : list(output + '/' + name)) {
+    for (const std::string& part : list(std::format("{}/{}", output, name))) {
       if (part == kSuccess || !is_result_name(part)) refuse(name + part);
     }
   }

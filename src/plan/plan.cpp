@@ -124,6 +124,7 @@ std::vector<StageId> stages_of_round(const Plan& plan, StageId looping) {
 
 std::vector<FeedUse> feeds_in_use(const Plan& plan) {
   std::vector<FeedUse> uses;
+  uses.reserve(plan.outputs.size());
   for (const Output& output : plan.outputs) uses.push_back({&output.feed, std::nullopt, false});
   std::set<StageId> seen;
   for (size_t i = 0; i < uses.size(); ++i) {

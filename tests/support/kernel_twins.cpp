@@ -172,9 +172,10 @@ void check_read_short_numbers(const Kernels& set, std::string_view text) {
     double expected = 0;
     const auto [end, error] =
         std::from_chars(field.begin(), field.end(), expected, std::chars_format::fixed);
-    const bool is_short = error == std::errc() && end == field.end() && field.size() <= 8 &&
-                          !(field.size() == 8 && field[0] == '.') && !field.contains('n') &&
-                          !field.contains('N') && !(expected == 0 && field[0] == '-');
+    const bool is_left_out = field.size() > 8 || (field.size() == 8 && field[0] == '.') ||
+                             field.find_first_of("nN") != Str::npos ||
+                             (expected == 0 && field.starts_with('-'));
+    const bool is_short = error == std::errc() && end == field.end() && !is_left_out;
     ASSERT_EQ(numbers[at].is_valid(), is_short) << field;
     if (!is_short) continue;
     ASSERT_EQ(numbers[at].to_double(), expected) << field;
