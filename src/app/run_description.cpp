@@ -22,6 +22,7 @@ class PlanDiagram {
       nodes[node_of_stage_.at(id)].looped_inputs = std::move(looped);
     }
     std::vector<Feed> writing;
+    writing.reserve(plan_.outputs.size());
     for (const Output& output : plan_.outputs) writing.push_back(output.feed);
     nodes.push_back({"result", format_count(totals.rows, "row"), inputs_of(writing)});
   }

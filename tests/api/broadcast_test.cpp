@@ -116,7 +116,8 @@ TEST(Total, OfNothingIsZeroOnlyWhereThatIsRight) {
 Pairs<int, double> halved_until(Job& job, const Until& until) {
   return job.items<std::pair<int, double>>({{1, 1}, {2, -1}})
       .pairs()
-      .iterate(until, [](auto pairs) { return pairs.map_values([](double x) { return x / 2; }); });
+      .iterate(until,
+               [](const auto& pairs) { return pairs.map_values([](double x) { return x / 2; }); });
 }
 
 TEST(Tolerance, EndsAnIterationAtTheFirstRoundThatMovesNoMore) {
@@ -128,7 +129,7 @@ TEST(Tolerance, EndsAnIterationAtTheFirstRoundThatMovesNoMore) {
 }
 
 TEST(Tolerance, TakesADistanceForOtherValues) {
-  const auto shorten = [](auto pairs) {
+  const auto shorten = [](const auto& pairs) {
     return pairs.map_values([](const std::string& text) { return text.substr(text.size() / 2); });
   };
   const auto job = [&](Job& setup) {
@@ -149,7 +150,7 @@ TEST(Tolerance, ThatIsNeverMetIsAnError) {
         [=](Job& job) {
           return job.items({std::pair(1, 1.0)})
               .pairs()
-              .iterate({.tolerance = 0.1}, [=](auto pairs) {
+              .iterate({.tolerance = 0.1}, [=](const auto& pairs) {
                 return pairs.map_values([=](double x) { return x * factor; });
               });
         },

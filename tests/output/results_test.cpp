@@ -64,6 +64,7 @@ TEST(ValueFilters, ServeAListAndAReducerAlike) {
   // Key 0 has each number three times in a row, and the other keys have one odd number.
   std::vector<std::pair<int, int>> numbers;
   std::string all = "0\t0";
+  numbers.reserve(90'000);
   for (int i = 0; i < 90'000; ++i) numbers.emplace_back(0, i / 3);
   for (int i = 2; i < 30'000; i += 2) all += std::format(",{}", i);
   numbers.insert(numbers.end(), {{1, 7}, {2, 7}});

@@ -5,6 +5,7 @@
 int main(int argc, char** argv) {
   return quern::run(argc, argv, [](quern::Job& job) {
     std::vector<std::pair<uint64_t, uint64_t>> numbers;
+    numbers.reserve(5000);
     for (uint64_t n = 0; n < 5000; ++n) numbers.emplace_back(n % 7, n);
     const auto by_day = job.items(std::move(numbers)).pairs();
     const auto names =
