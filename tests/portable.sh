@@ -16,6 +16,6 @@ compiler=$build/aarch64/bin/aarch64-conda-linux-gnu-g++
 gtest=/usr/src/googletest/googletest
 flags=(-std=c++26 -static -pthread -Iinclude -Isrc -Itests -I"$gtest" -idirafter /usr/include)
 "$compiler" "${flags[@]}" -O3 -c src/text/kernels.cpp -o "$build/kernels-aarch64.o"
-"$compiler" "${flags[@]}" tests/text/kernels_test.cpp tests/support/kernel_twins.cpp \
+"$compiler" "${flags[@]}" tests/text/kernels_test.cpp tests/support/kernel_twins.cpp src/base/decimal.cpp \
   "$gtest"/src/gtest{-all,_main}.cc "$build/kernels-aarch64.o" -o "$build/kernels-aarch64"
 qemu-aarch64 "$build/kernels-aarch64"
