@@ -57,6 +57,7 @@ test-browser: programs ## open reports in headless Chromium
 	python3 -B tests/report/browser.py $(BUILD)
 
 # TSan cannot follow the way that streaming jobs start their scripts.
+test-sanitized: export TSAN_OPTIONS = suppressions=$(CURDIR)/tests/support/tsan_suppressions.txt
 test-sanitized: ## run the tests under ASan and UBSan, and the engine's under TSan
 	@scripts/install-packages build test clang
 	scripts/configure-sanitized $(BUILD)/address address,undefined
