@@ -10,8 +10,8 @@ configure = cmake -S . -B $(BUILD) -G Ninja -DQUERN_TESTS=$(1) $(CMAKE_FLAGS) >/
 build_jar = cmake --build $(BUILD) -j $(JOBS) --target quern_jar
 as_owner_of_prefix = $(shell { mkdir -p $(DESTDIR)$(PREFIX) && test -w $(DESTDIR)$(PREFIX); } 2>/dev/null || echo sudo)
 
-.PHONY: all programs jar install package writeup dist demo test test-sanitized test-browser test-hadoop \
-  test-full fuzz lint bench clean help
+.PHONY: all programs jar install package writeup dist demo test test-sanitized test-races test-browser \
+  test-hadoop test-full fuzz lint bench clean help
 
 all: programs ## build build/quern, the examples and, with JDK 25 and Maven 3.10, build/build.jar
 	@if scripts/check-tools jdk maven 2>/dev/null; then $(build_jar); fi
@@ -56,13 +56,16 @@ test-browser: programs ## open reports in headless Chromium
 	@scripts/install-packages browser
 	python3 -B tests/report/browser.py $(BUILD)
 
-# TSan cannot follow the way that streaming jobs start their scripts.
-test-sanitized: export TSAN_OPTIONS = suppressions=$(CURDIR)/tests/support/tsan_suppressions.txt
-test-sanitized: ## run the tests under ASan and UBSan, and the engine's under TSan
+test-sanitized: ## run the tests under ASan and UBSan
 	@scripts/install-packages build test clang
 	scripts/configure-sanitized $(BUILD)/address address,undefined
 	cmake --build $(BUILD)/address -j $(JOBS)
 	ctest --test-dir $(BUILD)/address -j $(JOBS) --output-on-failure --no-tests=error
+
+# TSan cannot follow the way that streaming jobs start their scripts.
+test-races: export TSAN_OPTIONS = suppressions=$(CURDIR)/tests/support/tsan_suppressions.txt
+test-races: ## run the engine's tests under TSan
+	@scripts/install-packages build test clang
 	scripts/configure-sanitized $(BUILD)/thread thread
 	cmake --build $(BUILD)/thread -j $(JOBS)
 	ctest --test-dir $(BUILD)/thread -j $(JOBS) --output-on-failure --no-tests=error \
@@ -80,7 +83,7 @@ test-hadoop: ## run every job on a temporary Hadoop cluster
 	tests/hadoop/backend/jobs.sh $(BUILD)
 
 test-full: export QUERN_RANDOM_JOBS = 200
-test-full: test-browser test test-hadoop ## also run the slow checks: large inputs, other processors, installing
+test-full: test-browser test test-races test-hadoop ## also run the slow checks: large inputs, other processors, installing
 	@scripts/install-packages portable install-test
 	tests/portable.sh $(BUILD)
 	python3 -B tests/manual.py $(BUILD) --on-hadoop
