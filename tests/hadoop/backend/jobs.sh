@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Every job gives the local bytes on HDFS and YARN, and fails and cleans up as it should.
-# Usage: jobs.sh BUILD_DIR
+# Usage: jobs.sh BUILD_DIR    with QUERN_QUICK set, it leaves out the checks marked `thorough`
 set -uo pipefail
 
 # shellcheck source-path=SCRIPTDIR
@@ -221,36 +221,40 @@ users_hadoop() {
     "$quern" grep Schön text | cmp - hadoop.out
 }
 
+thorough() { [[ -n ${QUERN_QUICK-} ]] || "$@"; }
+
 make_text
 make_words
 make_tables
 make_crawl "$demo_crawl"
 require "the cluster starts" "$quern" cluster start --workers 2
-for job in linecount charcount wordcount bigrams 'grep Schön' lineindex index sort merge; do
+check "wordcount gives the local bytes" same_bytes "$quern" wordcount text
+check "lineindex gives the local bytes" same_bytes "$quern" lineindex text
+for job in linecount charcount bigrams 'grep Schön' index sort merge; do
   read -r -a words <<<"$job"
-  check "$job gives the local bytes" same_bytes "$quern" "${words[@]}" text
+  thorough check "$job gives the local bytes" same_bytes "$quern" "${words[@]}" text
 done
-check "ratings gives the local bytes" same_bytes "$quern" ratings ratings
+thorough check "ratings gives the local bytes" same_bytes "$quern" ratings ratings
 check "clickrate gives the local bytes" same_bytes "$quern" clickrate logs/impressions logs/clicks
-check "stray quotes and a missing field are named" surveys
-check_crawls
-check "a program keeps the name that it was called by" same_bytes_in_one_task hosts_of_a_page
-check "a report tells of the same run" report
-check "a database has the local rows" database
+thorough check "stray quotes and a missing field are named" surveys
+thorough check_crawls
+thorough check "a program keeps the name that it was called by" same_bytes_in_one_task hosts_of_a_page
+thorough check "a report tells of the same run" report
+thorough check "a database has the local rows" database
 check "hadoop jar build.jar ClickRate" click_rate_jar
-check "the example gives the local bytes" same_bytes "$build/examples/word_count" text
+thorough check "the example gives the local bytes" same_bytes "$build/examples/word_count" text
 check "hdfs:// paths are used in place" in_place
 check "a source, a broadcast and named results" named_results
-check "remote listings pass over bookkeeping and refuse a table" remote_listings
-check "thousands of small files are one task" many_small_files
+thorough check "remote listings pass over bookkeeping and refuse a table" remote_listings
+thorough check "thousands of small files are one task" many_small_files
 check "standard input, a side file and a counter" side_file_and_counter
-check "joins in an iteration" iteration
+thorough check "joins in an iteration" iteration
 check "bad records are named by file and line" bad_records
 check "a task's exception is the message" \
   says 1 "^troubled_job: at the key .*: the job's own words" "$troubled" --trouble throw --on hadoop words
-check "a check before writing sees the counters" \
+thorough check "a check before writing sees the counters" \
   says 1 "^troubled_job: [1-9][0-9]* lines$" "$troubled" --trouble check --on hadoop words
-check "a task's crash is shown" \
+thorough check "a task's crash is shown" \
   says 1 "status 134.*last words" "$troubled" --trouble crash --on hadoop words
 check "a missing input is named" \
   says 1 'cannot read hdfs:///missing' "$quern" sort --on hadoop hdfs:///missing
@@ -264,5 +268,5 @@ check "random streaming jobs give Hadoop's bytes" python3 -B "$root/tests/hadoop
 check "no scratch folder is left" leaves_no_scratch
 check "Ctrl-C kills the application and cleans up" interrupt
 check "a job survives a killed task" survives_killed_task
-check "a job survives a lost worker" survives_lost_worker
+thorough check "a job survives a lost worker" survives_lost_worker
 finish
