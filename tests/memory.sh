@@ -75,7 +75,7 @@ rm large
 
 yes 'the same words' | head -c 1G | zstd -q >bomb.zst
 within "a small file that expands to 1 GB" wordcount bomb.zst
-head -c 1G /dev/zero | gzip -1 >bomb.gz
+yes 'a b' | tr '\n' ' ' | head -c 1G | gzip -1 >bomb.gz
 within "a small file that expands to a line of 1 GB" wordcount bomb.gz
 mkdir packed
 head -c 16M text | xz -0 --lzma2=preset=0,dict=16M >packed/0.xz
