@@ -20,7 +20,8 @@ set(QUERN_COMPILE_FLAGS -ftrivial-auto-var-init=uninitialized)
 set(QUERN_RUNTIME_FLAGS -static-libstdc++ -static-libgcc -Wl,--exclude-libs=libstdc++.a)
 
 # Static if possible: few runs need these, and every run pays for loading a library.
-foreach(library brotlidec brotlicommon snappy pcre2-8)
+set(QUERN_STATIC_LIBRARIES brotlidec brotlicommon snappy pcre2-8)
+foreach(library ${QUERN_STATIC_LIBRARIES})
   find_library(QUERN_${library} NAMES lib${library}.a ${library} REQUIRED)
 endforeach()
 

@@ -9,10 +9,13 @@ endforeach()
 add_library(quern_archive STATIC ${objects})
 set_target_properties(quern_archive PROPERTIES OUTPUT_NAME quern LINKER_LANGUAGE CXX)
 
-pkg_check_modules(needed REQUIRED icu-uc libbrotlidec libisal liblz4 liblzma libzstd re2 simdjson sqlite3)
-cmake_path(GET QUERN_snappy FILENAME snappy_file)
-cmake_path(GET QUERN_pcre2-8 FILENAME pcre2_file)
-set(link_items ${needed_LDFLAGS} -l:${snappy_file} -l:${pcre2_file} -lbz2 -pthread ${QUERN_RUNTIME_FLAGS})
+pkg_check_modules(needed REQUIRED icu-uc libisal liblz4 liblzma libzstd re2 simdjson sqlite3)
+set(link_items ${needed_LDFLAGS} -lbz2 -pthread ${QUERN_RUNTIME_FLAGS})
+# Static as in the command, so that a job needs no library that the package lacks.
+foreach(library ${QUERN_STATIC_LIBRARIES})
+  cmake_path(GET QUERN_${library} FILENAME file)
+  list(APPEND link_items -l:${file})
+endforeach()
 list(JOIN link_items " " link_flags)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/quern)
