@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <functional>
 #include <random>
 
 #include "support/kernel_twins.h"
@@ -17,7 +18,7 @@ namespace {
 class Kernel : public ::testing::TestWithParam<Kernels> {
  protected:
   // Texts of every size up to several blocks. Each ends where readable memory does.
-  static void for_each_text(std::function_ref<void(std::string_view)> check) {
+  static void for_each_text(const std::function<void(std::string_view)>& check) {
     const size_t page = getpagesize();
     auto* memory = static_cast<char*>(
         mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
