@@ -1,6 +1,7 @@
 """Jobs as a user writes them from the manual."""
 
 from functools import partial
+from types import ModuleType
 
 from bench import tables
 from bench.inputs import Input
@@ -20,8 +21,9 @@ def _job(name: str, *parts: str) -> Program:
     return Program(name, f"bench/jobs/{name}", ["-q"], parts=parts or [""])
 
 
-def _peers(job: str) -> list[Contender]:
-    return [getattr(engine, job) for engine in (clickhouse, polars, duckdb)]
+def _peers(job: str, fastest: ModuleType = clickhouse) -> list[Contender]:
+    engines = sorted((clickhouse, polars, duckdb), key=lambda engine: engine is not fastest)
+    return [getattr(engine, job) for engine in engines]
 
 
 _SHOP = Input("shop", tables.write_shop)
@@ -34,14 +36,14 @@ _REVENUE = [
 
 def _stations(name: str, count: int) -> Case:
     source = Input(f"stations-{count}.txt", partial(tables.write_stations, stations=count))
-    return Case(name, source, _STATIONS, [polars.STATIONS, clickhouse.STATIONS, duckdb.STATIONS], 4)
+    return Case(name, source, _STATIONS, _peers("STATIONS", polars), 4)
 
 
 CASES = [
     _stations("stations", 413),
     _stations("stations-10000", 10_000),
     Case("revenue", _SHOP, _REVENUE, _peers("REVENUE"), 3),
-    Case("join", _SHOP, [_example("join", "customers.csv", "orders.csv")], _peers("JOIN"), 3),
+    Case("join", _SHOP, [_example("join", "customers.csv", "orders.csv")], _peers("JOIN", polars), 3),
     Case(
         "sessions", Input("events.jsonl", tables.write_events), [_example("sessions")], _peers("SESSIONS"), 3
     ),
@@ -49,24 +51,36 @@ CASES = [
         "access-log",
         Input("access.log", tables.write_access_log),
         [_example("access_log")],
-        _peers("ACCESS_LOG"),
+        _peers("ACCESS_LOG", polars),
         3,
     ),
     Case("long-keys", Input("requests.tsv", tables.write_requests), [_job("traffic")], _peers("TRAFFIC"), 2),
-    Case("float-sums", Input("readings.csv", tables.write_readings), [_job("sensors")], _peers("SENSORS"), 2),
+    Case(
+        "float-sums",
+        Input("readings.csv", tables.write_readings),
+        [_job("sensors")],
+        _peers("SENSORS", polars),
+        2,
+    ),
     Case(
         "skewed-join",
         Input("sales", tables.write_sales),
         [_job("categories", "products.csv", "sales.csv")],
-        _peers("CATEGORIES"),
+        _peers("CATEGORIES", polars),
         2,
     ),
-    Case("quoted-rows", Input("tickets.csv", tables.write_tickets), [_job("tickets")], _peers("TICKETS"), 2),
+    Case(
+        "quoted-rows",
+        Input("tickets.csv", tables.write_tickets),
+        [_job("tickets")],
+        _peers("TICKETS", polars),
+        2,
+    ),
     Case(
         "nested-json",
         Input("checkouts.jsonl", tables.write_checkouts),
         [_job("checkouts")],
-        _peers("CHECKOUTS"),
+        _peers("CHECKOUTS", duckdb),
         2,
     ),
 ]
